@@ -1,0 +1,1 @@
+"""The gallery, packaged as `webapp.sample_jobs`."""

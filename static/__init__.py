@@ -1,0 +1,1 @@
+"""Styles, scripts and icons, packaged as `webapp.static`."""

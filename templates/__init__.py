@@ -1,0 +1,1 @@
+"""Jinja templates, packaged as `webapp.templates`."""

@@ -1,0 +1,1 @@
+"""Dagplay: draw a job, break it, and watch it replay."""

@@ -1,0 +1,180 @@
+"""The commands that read a job and print or draw something."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from webapp.cli.printing import plain, print_jobs, print_json, print_result
+from webapp.engine.platforms import rules_for
+from webapp.engine.result import result_of
+from webapp.engine.simulate import simulate
+from webapp.formats.cases import differences, read_cases
+from webapp.formats.files import read_file, read_source
+from webapp.formats.finding import choose_job
+from webapp.formats.scenarios import scenario_from_text
+from webapp.formats.source import Source, job_of, jobs_in, linked_job_of
+from webapp.model.errors import BadInputError
+from webapp.model.job import Job
+from webapp.model.scenario import Repair, Scenario, Script
+
+job_option = click.option(
+    "--job", "job_name", metavar="NAME", help="The job's name or bundle key, if there are several."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def with_job_and_scenario(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command PATH and the options that describe a run, as `job` and `scenario` (None without any)."""
+
+    @click.argument("path")
+    @job_option
+    @click.option(
+        "--scenario", "scenario_path", metavar="FILE", help="A scenario file, which the options below add to."
+    )
+    @click.option(
+        "--fail",
+        multiple=True,
+        metavar="KEY",
+        help="Make every attempt of this task fail. KEY/KEY reaches into a Run Job task.",
+    )
+    @click.option("--cancel", multiple=True, metavar="KEY", help="Cancel this task half way.")
+    @click.option("--disable", multiple=True, metavar="KEY", help="Disable this task for the run.")
+    @click.option(
+        "--only",
+        multiple=True,
+        metavar="SPEC",
+        help="A partial run: task, +task, task+ or +task+, with commas between.",
+    )
+    @click.option("--param", multiple=True, metavar="K=V", help="Set a job parameter.")
+    @click.option("--repair", is_flag=True, help="Repair the run once it has ended.")
+    @wraps(command)
+    def wrapper(path: str, job_name: str | None, scenario_path: str | None, **options: Any) -> None:
+        job = linked_job_of(read_source(path, job_name))
+        _print_notes(job)
+        injected = {name: options.pop(name) for name in ("fail", "cancel", "disable", "only", "param", "repair")}
+        scenario = None
+        if scenario_path or any(injected.values()):
+            file = read_file(scenario_path) if scenario_path else None
+            scenario = _injected(job, scenario_from_text(file.path, file.text) if file else Scenario(), **injected)
+        command(job=job, scenario=scenario, **options)
+
+    return wrapper
+
+
+Keys = tuple[str, ...]
+
+
+def _injected(
+    job: Job, scenario: Scenario, fail: Keys, cancel: Keys, disable: Keys, only: Keys, param: Keys, repair: bool
+) -> Scenario:
+    for key in set(fail) & set(cancel):
+        raise BadInputError(f"“{key}” cannot both fail and be canceled.")
+    scripts = Script(tasks=scenario.tasks)
+    for attempt, keys in (("fail", fail), ("cancel", cancel)):
+        for key in keys:
+            script = Script(attempts=(attempt,))
+            for part in reversed([key] if key in job.tasks else key.split("/")):
+                script = Script(tasks={part: script})
+            scripts = script.over(scripts)
+    for setting in param:
+        if "=" not in setting:
+            raise BadInputError(f"--param takes NAME=VALUE, not “{setting}”.")
+    return replace(
+        scenario,
+        tasks=scripts.tasks,
+        disable=scenario.disable + disable,
+        only=(*(scenario.only or ()), *(entry.strip() for spec in only for entry in spec.split(",") if entry.strip()))
+        if only
+        else scenario.only,
+        parameters=scenario.parameters | dict(setting.split("=", 1) for setting in param),
+        repairs=scenario.repairs + (Repair(),) * repair,
+    )
+
+
+def _print_notes(job: Job) -> None:
+    for note in job.notes:
+        click.echo(f"note: {plain(note)}", err=True)
+
+
+@click.command()
+@click.argument("path")
+@job_option
+@json_option
+def show(path: str, job_name: str | None, as_json: bool) -> None:
+    """List the jobs in PATH, and their tasks."""
+    file = read_file(path)
+    found = [choose_job(jobs_in(file), job_name)] if job_name else jobs_in(file)
+    jobs = [job_of(Source((file,), each.key)) for each in found]
+    for job in jobs:
+        _print_notes(job)
+    if as_json:
+        print_json({"jobs": [({"name": job.name} if job.name else {}) | job.settings for job in jobs]})
+    else:
+        print_jobs(jobs)
+
+
+@click.command()
+@with_job_and_scenario
+@json_option
+def run(job: Job, scenario: Scenario | None, as_json: bool) -> None:
+    """Simulate one run, and print each task's state with its reason."""
+    scenario = scenario or Scenario()
+    rules = rules_for(job.platform, scenario.other_readings)
+    result = result_of(simulate(job, scenario), job, rules)
+    if as_json:
+        print_json(result)
+    else:
+        print_result(result)
+
+
+@click.command()
+@with_job_and_scenario
+@click.option(
+    "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write: OUT.svg."
+)
+@click.option("--top-down", is_flag=True, help="Lay the graph out from top to bottom.")
+@click.option("--states", is_flag=True, help="Colour by state even when nothing is injected.")
+def draw(job: Job, scenario: Scenario | None, output: Path, top_down: bool, states: bool) -> None:
+    """Write the job's diagram; with any option of `run`, coloured by how each task ends."""
+    if output.suffix.lower() != ".svg":
+        raise BadInputError(f"Cannot draw {output}: the file's name must end in .svg.")
+    # Jinja and Graphviz would slow the start of every other command.
+    from webapp.diagram.export import standalone_svg
+
+    trace = simulate(job, scenario or Scenario()) if scenario or states else None
+    try:
+        output.write_text(standalone_svg(job, trace, top_down=top_down), encoding="utf-8")
+    except OSError as error:
+        raise BadInputError(f"Cannot write {output}: {error.strerror}.") from None
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True)
+@json_option
+@click.pass_context
+def test(context: click.Context, files: tuple[str, ...], as_json: bool) -> None:
+    """Run case files, and exit with 1 if any case fails."""
+    cases = [case for path in files for case in read_cases(path)]
+    results = [case.run() for case in cases]
+    faults = [differences(case.expect, actual) for case, actual in zip(cases, results, strict=True)]
+    if as_json:
+        print_json(
+            [
+                {"name": case.name, "passed": not wrong, "actual": actual}
+                for case, actual, wrong in zip(cases, results, faults, strict=True)
+            ]
+        )
+    else:
+        for case, wrong in zip(cases, faults, strict=True):
+            click.echo(
+                f"{click.style('FAIL', fg='red') if wrong else click.style('ok  ', fg='green')} {plain(case.name)}"
+            )
+            for fault in wrong:
+                click.echo(f"       {plain(fault)}")
+        failed = sum(map(bool, faults))
+        click.echo(f"{len(cases) - failed} passed, {failed} failed")
+    context.exit(1 if any(faults) else 0)

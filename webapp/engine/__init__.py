@@ -1,0 +1,1 @@
+"""The simulator: a pure function from a job, a scenario and rules to a trace."""

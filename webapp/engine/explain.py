@@ -1,0 +1,107 @@
+"""Why a task, or a run, is in its state at a step."""
+
+from msgspec import Struct
+
+from webapp.engine.history import History
+from webapp.engine.rules import Grade, Rules
+from webapp.engine.wording import Name, Sentence, filled, narrate, states_phrase
+from webapp.model.job import Job
+from webapp.model.scenario import Scope
+from webapp.model.states import BLOCKED, FAILED, GOING, SUCCESS, SWITCHED_OFF, TIMEDOUT
+from webapp.model.trace import Cause
+
+
+class Explanation(Struct, frozen=True):
+    state: str
+    sentence: Sentence
+    rules: tuple[str, ...]
+    """The rules that decided the state, the main one first."""
+    grade: Grade
+    asides: tuple[str, ...] = ()
+    steps: tuple[int, ...] = ()
+    """The steps that the sentence tells of."""
+
+
+def explain_task(history: History, job: Job, rules: Rules, key: str, step: int, scope: Scope = ()) -> Explanation:
+    """`job` is the job that runs in `scope`."""
+    own = history.this_pass(key, step, scope)
+    if not own:
+        return _blocked(history, job, rules, key, step, scope)
+    return explain_steps(history, rules, sorted({own[0], own[-1]}))
+
+
+def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanation:
+    events = [history.events[step] for step in steps]
+    # Of a plain success there is only one thing to ask: why it was allowed to start.
+    deciding = events[:1] if events[-1].reason == "succeeded" else events[::-1]
+    decided = tuple(dict.fromkeys(rule for event in deciding for rule in event.rules))
+    asides = tuple(dict.fromkeys(rule for event in events for rule in event.asides if rule not in decided))
+    sentence: Sentence = []
+    for step, event in zip(steps, events, strict=True):
+        told = narrate(history.events, step, rules)
+        sentence += [" It", *told[2:]] if sentence and not told[0] else told
+        sentence += [f" {brief}" for rule in (*event.rules[1:], *event.asides) if (brief := rules.by_id[rule].brief)]
+    return Explanation(events[-1].state, sentence, decided, rules.grade(decided), asides, tuple(steps))
+
+
+def _blocked(history: History, job: Job, rules: Rules, key: str, step: int, scope: Scope) -> Explanation:
+    awaited: list[str] = []
+    through_a_gap = False
+    frontier, met = list(job.parents[key]), set(job.parents[key])
+    for parent in frontier:
+        state = history.state(parent, step, scope)
+        if state in GOING:
+            awaited.append(parent)
+            through_a_gap |= parent not in job.parents[key]
+        elif state in SWITCHED_OFF and rules.policies.switched_off_keeps_order:
+            frontier += [above for above in job.parents[parent] if above not in met]
+            met.update(job.parents[parent])
+    reason = rules.reasons["waiting" if awaited else "ready"]
+    names = states_phrase(((Name(parent), BLOCKED) for parent in dict.fromkeys(awaited)), rules)
+    decided = (reason.rule, "disabled-keeps-order") if through_a_gap else (reason.rule,)
+    return Explanation(
+        BLOCKED, filled(reason.sentence, {"task": Name(key), "causes": names}), decided, rules.grade(decided)
+    )
+
+
+class Chain(Struct, frozen=True):
+    """The way back from a state to what set it off."""
+
+    links: tuple[tuple[int, int], ...]
+    """Pairs of an earlier step and the step that it decided."""
+    origins: tuple[int, ...]
+
+
+def chain_back(history: History, steps: tuple[int, ...]) -> Chain:
+    """Follows everything but plain successes, which set nothing off."""
+
+    def telling(step: int) -> list[Cause]:
+        return [cause for cause in history.events[step].causes if cause.seen_as != SUCCESS]
+
+    links, origins = [], []
+    frontier, met = list(steps), set(steps)
+    for step in frontier:
+        causes = telling(step)
+        if not causes and step not in steps:
+            origins.append(step)
+        for cause in causes:
+            links.append((cause.step, step))
+            if cause.step not in met:
+                met.add(cause.step)
+                frontier.append(cause.step)
+    return Chain(tuple(links), tuple(sorted(origins)))
+
+
+def untold_failures(history: History) -> list[int]:
+    """The steps at which a task failed for good and neither it, anything inside it, nor its run announced a failure."""
+    told = set()
+    for notice in history.trace.notices:
+        if notice.event == "on_failure":
+            event = history.events[notice.step]
+            told.add((event.repair, event.scope[0] if event.scope else event.task))
+    return [
+        step
+        for step, event in enumerate(history.events)
+        if event.task and event.iteration is None and not event.scope and event.state in (FAILED, TIMEDOUT)
+        if told.isdisjoint({(event.repair, event.task), (event.repair, None)})
+    ]

@@ -1,0 +1,21 @@
+"""One rule table for each platform."""
+
+from collections.abc import Iterable
+
+from webapp.engine.platforms import databricks
+from webapp.engine.rules import Rules
+from webapp.model.errors import BadInputError, suggestion
+
+PLATFORMS = {"databricks": databricks.rules}
+DEFAULT_PLATFORM = "databricks"
+
+
+def rules_for(platform: str = DEFAULT_PLATFORM, other_readings: Iterable[str] = ()) -> Rules:
+    """The platform's rules, with the named Assumed rules read the other way."""
+    if platform not in PLATFORMS:
+        raise BadInputError(f"Dagplay does not simulate the platform “{platform}”.{suggestion(platform, PLATFORMS)}")
+    readings = frozenset(other_readings)
+    assumed = [rule.id for rule in PLATFORMS[platform](frozenset()).by_id.values() if rule.other_reading]
+    for rule in sorted(readings.difference(assumed)):
+        raise BadInputError(f"“{rule}” is not an Assumed rule, so it has no other reading.{suggestion(rule, assumed)}")
+    return PLATFORMS[platform](readings)

@@ -1,0 +1,237 @@
+"""The shape of a platform's rule table. The tables themselves are in `platforms/`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+RUN = "RUN"
+WAIT = "WAIT"
+
+
+class Grade(IntEnum):
+    """How well a rule is known. A greater grade is a weaker one."""
+
+    DOCUMENTED = 0
+    OBSERVED = 1
+    ASSUMED = 2
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    grade: Grade
+    title: str
+    sentence: str
+    other_reading: str = ""
+    brief: str = ""
+    """Added to an explanation in which this rule has a supporting part."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    source: str
+    rules: tuple[Rule, ...]
+
+
+class Test:
+    """A question about the set of states that a task's incoming edges are in."""
+
+    def holds(self, seen: frozenset[str]) -> bool:
+        raise NotImplementedError
+
+    def __and__(self, other: "Test") -> "Test":
+        return Both(self, other)
+
+
+@dataclass(frozen=True)
+class AnyIn(Test):
+    states: frozenset[str]
+
+    def holds(self, seen: frozenset[str]) -> bool:
+        return not seen.isdisjoint(self.states)
+
+
+@dataclass(frozen=True)
+class NoneIn(Test):
+    states: frozenset[str]
+
+    def holds(self, seen: frozenset[str]) -> bool:
+        return seen.isdisjoint(self.states)
+
+
+@dataclass(frozen=True)
+class AllIn(Test):
+    states: frozenset[str]
+
+    def holds(self, seen: frozenset[str]) -> bool:
+        return seen <= self.states
+
+
+@dataclass(frozen=True)
+class Both(Test):
+    first: Test
+    second: Test
+
+    def holds(self, seen: frozenset[str]) -> bool:
+        return self.first.holds(seen) and self.second.holds(seen)
+
+
+def any_in(*states: str) -> Test:
+    return AnyIn(frozenset(states))
+
+
+def none_in(*states: str) -> Test:
+    return NoneIn(frozenset(states))
+
+
+def all_in(*states: str) -> Test:
+    return AllIn(frozenset(states))
+
+
+ALWAYS = none_in()
+NO_EDGES = all_in()
+
+
+def leaf(state: str) -> str:
+    """How result rows see a task with nothing below it."""
+    return f"leaf:{state}"
+
+
+def last(state: str) -> str:
+    """How result rows see a task with only switched-off tasks below it."""
+    return f"last:{state}"
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a step happens. The sentence may name `{task}`, `{causes}` and the step's facts."""
+
+    id: str
+    rule: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Row(Reason):
+    """If the test holds, the verdict is `RUN`, `WAIT` or a state to end in. The first row that holds wins."""
+
+    test: Test
+    verdict: str
+    about: tuple[str, ...] = ()
+    """The states of the parents that the sentence names; all parents if empty."""
+    also: tuple[tuple[str, Test], ...] = ()
+    """Further rules that the verdict rests on, each when its test holds."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    row: Row
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: tuple[Row, ...]
+    _rulings: dict[frozenset[str], Ruling] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    def judge(self, seen: frozenset[str]) -> Ruling:
+        ruling = self._rulings.get(seen)
+        if ruling is None:
+            row = next(row for row in self.rows if row.test.holds(seen))
+            ruling = Ruling(row, (row.rule, *(rule for rule, test in row.also if test.holds(seen))))
+            self._rulings[seen] = ruling
+        return ruling
+
+
+@dataclass(frozen=True)
+class RunIf:
+    label: str
+    meaning: str
+    unmet: str | None
+    """The state when the condition is not met; None if it cannot be."""
+    table: Table
+    disabled_when: Row | None
+    """Judged when the run is created, with each parent either Disabled or Blocked."""
+
+
+@dataclass(frozen=True)
+class StateName:
+    label: str
+    phrase: str
+    """Follows a list of names in a sentence; `{was}` and `{is}` agree with the list."""
+
+
+@dataclass(frozen=True)
+class Operator:
+    symbol: str
+    numeric: bool
+    true_when: tuple[int, ...]
+    """The signs of left minus right that give the outcome true."""
+
+
+@dataclass(frozen=True)
+class Policies:
+    """The rules that are named values, not rows."""
+
+    operators: dict[str, Operator]
+    cancel_run_stops_everything: bool
+    switched_off_keeps_order: bool
+    disabled_supplier_waits: bool
+    bad_operand_outcome: str | None
+    failed_condition_is_untaken: bool
+    canceled_iteration_gives: str
+    child_run_successes: frozenset[str]
+    serverless_retries: int
+    job_timeout_gives: str
+    repair_repeats_whole_loop: bool
+    unrun_tasks_notify: bool
+    bad_reference_fails: bool
+    job_parameter_wins: bool
+    serial_loop_kinds: frozenset[str]
+    job_nesting: int
+    notifies: dict[str, tuple[str, str]]
+    """For each ending, the notification that it fires and the rule that says so."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    key_pattern: str
+    key_advice: str
+    tasks: int
+    concurrency: int
+    typed_inputs: int
+    typed_inputs_once: int
+    job_parameter: int
+    task_value_bytes: int
+    sql_rows: int
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Everything that Dagplay knows of how one platform behaves."""
+
+    label: str
+    topics: tuple[Topic, ...]
+    states: dict[str, StateName]
+    failures: frozenset[str]
+    run_if: dict[str, RunIf]
+    default_run_if: str
+    result: Table
+    other_reasons: tuple[Reason, ...]
+    policies: Policies
+    limits: Limits
+
+    @cached_property
+    def by_id(self) -> dict[str, Rule]:
+        return {rule.id: rule for topic in self.topics for rule in topic.rules}
+
+    @cached_property
+    def reasons(self) -> dict[str, Reason]:
+        rows = [row for run_if in self.run_if.values() for row in (*run_if.table.rows, run_if.disabled_when) if row]
+        return {reason.id: reason for reason in (*rows, *self.result.rows, *self.other_reasons)}
+
+    def grade(self, rule_ids: Iterable[str]) -> Grade:
+        """A conclusion is as sure as the weakest rule under it."""
+        return max(self.by_id[rule].grade for rule in rule_ids)

@@ -1,0 +1,78 @@
+"""Refusing a scenario that does not fit its job."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from webapp.engine.rules import Rules
+from webapp.model.errors import BadInputError, suggestion
+from webapp.model.job import Job, Task
+from webapp.model.scenario import Scenario, Script
+
+MAX_REPAIRS = 100
+MAX_INTERVENTIONS = 100
+
+
+def check_scenario(scenario: Scenario, jobs: Sequence[Job], rules: Rules) -> None:
+    """`jobs` has the job as it is in the first pass and in each repair."""
+    job = jobs[0]
+    if len(scenario.repairs) > MAX_REPAIRS or len(scenario.interventions) > MAX_INTERVENTIONS:
+        raise BadInputError(f"A scenario may have up to {MAX_REPAIRS} repairs and {MAX_INTERVENTIONS} interventions.")
+    _check_keys(scenario.disable, job, "disable")
+    _check_parameters(scenario.parameters, job, rules)
+    _check_scripts(scenario.tasks, job, rules)
+    for intervention in scenario.interventions:
+        inner = job.inside(intervention.inside)
+        if inner is None:
+            raise BadInputError(
+                f"An intervention is inside {list(intervention.inside)}, which leads to no job that is at hand."
+            )
+        _check_keys([] if intervention.task is None else [intervention.task], inner, "interventions")
+    if scenario.repairs and len(job.tasks) == 1:
+        raise BadInputError("A job with one task cannot be repaired. Run it again instead.")
+    for repair, current in zip(scenario.repairs, jobs[1:], strict=False):
+        _check_keys(repair.rerun, current, "rerun")
+        _check_parameters(repair.parameters, current, rules)
+        _check_scripts(repair.tasks, current, rules)
+
+
+def _check_keys(keys: Iterable[str], job: Job, field: str) -> None:
+    for key in keys:
+        if key not in job.tasks:
+            hint = f" It is nested in “{job.loops[key]}”." if key in job.loops else suggestion(key, job.tasks)
+            raise BadInputError(f"`{field}` names “{key}”, which is not a task of {job.name or 'this job'}.{hint}")
+
+
+def _check_parameters(parameters: dict[str, str], job: Job, rules: Rules) -> None:
+    for name, value in parameters.items():
+        if name not in job.parameters:
+            hint = suggestion(name, job.parameters) if job.parameters else " The job has none."
+            raise BadInputError(f"“{name}” is not a job parameter.{hint}")
+        if len(value) > rules.limits.job_parameter:
+            raise BadInputError(f"The parameter “{name}” is longer than {rules.limits.job_parameter:,} characters.")
+
+
+def _check_scripts(scripts: dict[str, Script], job: Job, rules: Rules) -> None:
+    _check_keys((key for key in scripts if key not in job.loops), job, "tasks")
+    for key, script in scripts.items():
+        task = job.tasks[job.loops.get(key, key)]
+        if (script.inputs is not None or script.iterations) and not task.for_each:
+            raise BadInputError(f"“{key}” is not a For each task, so it has no inputs or iterations.")
+        for each in (script, *script.iterations.values()):
+            _check_script(each, key, task.worker, rules)
+
+
+def _check_script(script: Script, key: str, task: Task, rules: Rules) -> None:
+    limits = rules.limits
+    if script.outcome and not task.condition:
+        raise BadInputError(f"“{key}” is not an If/else task, so it has no outcome to choose.")
+    for name, value in script.values.items():
+        if len(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()) > limits.task_value_bytes:
+            raise BadInputError(f"The value “{name}” of “{key}” is larger than {limits.task_value_bytes // 1024} KiB.")
+    if isinstance(rows := script.output.get("rows"), list) and len(rows) > limits.sql_rows:
+        raise BadInputError(f"The output of “{key}” has more than {limits.sql_rows:,} rows.")
+    if script.tasks or script.disable:
+        if not task.child:
+            cause = "its job is not at hand" if task.job_id is not None else "it is not a Run Job task"
+            raise BadInputError(f"The scenario reaches inside “{key}”, but {cause}.")
+        _check_keys(script.disable, task.child, "disable")
+        _check_scripts(script.tasks, task.child, rules)

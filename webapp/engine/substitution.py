@@ -1,0 +1,155 @@
+"""What references stand for at one moment of a run, and which parameters a task receives."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from webapp.engine.references import BUNDLE_VARIABLE, REFERENCE, Path, is_reference, path_of, problem_with, written
+from webapp.model.scenario import Script
+from webapp.model.states import GOING, reported
+from webapp.model.trace import Received
+
+if TYPE_CHECKING:
+    from webapp.engine.task_run import TaskRun
+
+
+class Unknown:
+    """Only a real run could know it."""
+
+
+class Unset(Struct):
+    """It would come from a task that has not run."""
+
+    task: str
+
+
+UNKNOWN = Unknown()
+
+
+class Filled(Struct):
+    """A setting after substitution. References that have no value stay in the text."""
+
+    text: str
+    values: dict[str, Any] = {}
+    """The task values and outputs that went in, by reference."""
+    unknown: list[str] = []
+    unset: list[str] = []
+    problems: list[str] = []
+    rules: list[str] = []
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def fill(text: str, reader: "TaskRun", *, nested: bool = False) -> Filled:
+    filled = Filled(text)
+    if "{" not in text:
+        return filled
+    run = reader.run
+
+    def replace(found: re.Match[str]) -> str:
+        path = path_of(found[1])
+        if not is_reference(path):
+            return found[0]
+        if problem := problem_with(path, run.job, run.parameters, reader.iteration is not None):
+            filled.problems.append(problem)
+            return found[0]
+        if path[:2] == ("job", "parameters") and not nested:
+            inner = fill(run.parameters[path[2]], reader, nested=True)
+            filled.values |= inner.values
+            filled.unknown += inner.unknown
+            filled.unset += inner.unset
+            filled.problems += inner.problems
+            return inner.text
+        value = _look_up(path, reader, filled)
+        if isinstance(value, Unknown):
+            filled.unknown.append(written(*path))
+            return found[0]
+        if isinstance(value, Unset):
+            filled.unset.append(f"{written(*path)} has no value, because {value.task} has not run")
+            return found[0]
+        if path[0] == "tasks":
+            filled.values[written(*path)] = value
+        return as_text(value)
+
+    filled.unknown += BUNDLE_VARIABLE.findall(text)
+    filled.text = REFERENCE.sub(replace, text)
+    return filled
+
+
+def _look_up(path: Path, reader: "TaskRun", filled: Filled) -> Any:
+    run = reader.run
+    match path:
+        case ("job", "name"):
+            return UNKNOWN if BUNDLE_VARIABLE.search(run.job.name) else run.job.name
+        case ("job", "repair_count"):
+            return 0 if run.scope else run.recorder.repair
+        case ("task", "name") | ("task_key",):
+            return reader.task.key
+        case ("task", "execution_count"):
+            return reader.executions
+        case ("task_retry_count",):
+            return reader.attempt - 1
+        case ("input", *members):
+            return _member(reader.item, members)
+        case ("tasks", key, *members):
+            return _of_task(run.tasks[run.job.loops.get(key, key)], key in run.job.loops, members, filled)
+    return UNKNOWN
+
+
+def _of_task(source: "TaskRun", nested: bool, members: list[str], filled: Filled) -> Any:
+    match members:
+        case ["execution_count"]:
+            return source.executions
+        case ["result_state"]:
+            return Unset(source.key) if source.state in GOING else reported(source.state).lower()
+        case ["values" | "output", *_] if not source.attempt or source.state in GOING:
+            return Unset(source.key)
+        case ["values", *names] if nested:
+            filled.rules.append("loop-values")
+            values = [_member(iteration.script.values, names) for iteration in source.iterations]
+            return UNKNOWN if source.guessed or any(value is UNKNOWN for value in values) else values
+        case ["values", *names]:
+            if source.state in source.run.rules.failures:
+                filled.rules.append("values-survive-failure")
+            return _member(source.script.values, names)
+        case ["output", *names]:
+            return _member(_output(source.script), names)
+    return UNKNOWN
+
+
+def _output(script: Script) -> dict[str, Any]:
+    rows = script.output.get("rows")
+    return ({"first_row": rows[0]} if isinstance(rows, list) and rows else {}) | script.output
+
+
+def _member(value: Any, names: list[str]) -> Any:
+    if isinstance(value, dict) and ".".join(names) in value:
+        return value[".".join(names)]
+    for name in names:
+        value = value.get(name, UNKNOWN) if isinstance(value, dict) else UNKNOWN
+    return value
+
+
+def receive(reader: "TaskRun") -> tuple[tuple[Received, ...], list[str]]:
+    """The parameters that an attempt starts with, and what is wrong with their references."""
+    own = reader.task.parameters
+    pushed = reader.run.parameters if isinstance(own, dict) else {}
+    if not own and not pushed:
+        return (), []
+    named = own if isinstance(own, dict) else {f"[{position}]": text for position, text in enumerate(own)}
+    sources = [("task", named), ("job", pushed)]
+    if not reader.run.rules.policies.job_parameter_wins:
+        sources.reverse()
+    received: dict[str, Received] = {}
+    problems = []
+    for origin, parameters in sources:
+        for name, text in parameters.items():
+            filled = fill(text, reader, nested=origin == "job")
+            problems += filled.problems
+            beaten = received[name].value if name in received else None
+            received[name] = Received(name, text, filled.text, origin, not (filled.unknown or filled.unset), beaten)
+    return tuple(received.values()), problems

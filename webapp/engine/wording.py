@@ -1,0 +1,94 @@
+"""Turning steps into sentences, when they are asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from string import Formatter
+
+from webapp.engine.rules import Rules
+from webapp.model.trace import Choice, Event, Trace
+
+MOST_NAMES = 3
+
+_CHOICES = {
+    "outcome": "{task} takes its true branch, because only a real run could know {unknown}.",
+    "inputs": "{task} loops over three placeholders, because only a real run could know {unknown}.",
+    "job": "{task} is simulated as a plain task, because the job that it runs is not at hand.",
+}
+
+
+class Name(str):
+    """A part of a sentence that names a task, for a page to set in bold."""
+
+
+Sentence = list[str]
+
+
+def name_of(event: Event) -> Name:
+    path = [*event.scope, event.task, event.iteration]
+    parts = [f" › {part}" if isinstance(part, str) else f" #{part}" for part in path if part is not None]
+    return Name("".join(parts).removeprefix(" › "))
+
+
+def listed(items: Sequence[Sentence], joiner: str = " and ") -> Sentence:
+    sentence: Sentence = []
+    for position, item in enumerate(items):
+        sentence += ([joiner if position == len(items) - 1 else ", "] if position else []) + item
+    return sentence
+
+
+def states_phrase(named: Iterable[tuple[Name, str]], rules: Rules) -> Sentence:
+    """Such as "a and b failed and c was canceled"."""
+    by_state: dict[str, list[Name]] = defaultdict(list)
+    for name, state in named:
+        by_state[state].append(name)
+    groups = []
+    for state, names in by_state.items():
+        shown: list[Sentence] = [[name] for name in names]
+        if len(shown) > MOST_NAMES:
+            shown[MOST_NAMES - 1 :] = [[f"{len(names) - MOST_NAMES + 1:,} others"]]
+        agreement = {"was": "was", "is": "is"} if len(names) == 1 else {"was": "were", "is": "are"}
+        phrase = rules.states[state].phrase.format_map(agreement)
+        groups.append(listed(shown) + ([f" {phrase}"] if phrase else []))
+    return listed(groups, ", and " if any(len(group) > 2 for group in groups) else " and ")
+
+
+@cache
+def _parsed(template: str) -> list[tuple[str, str | None]]:
+    return [(literal, field) for literal, field, _, _ in Formatter().parse(template)]
+
+
+def filled(template: str, fields: dict[str, object]) -> Sentence:
+    sentence: Sentence = []
+    for literal, field in _parsed(template):
+        value = "" if field is None else fields[field]
+        sentence += (
+            [literal, *value] if isinstance(value, list) else [literal, value if isinstance(value, str) else str(value)]
+        )
+    return sentence
+
+
+def narrate(events: Sequence[Event], step: int, rules: Rules) -> Sentence:
+    """One step in a sentence or two."""
+    event = events[step]
+    template = rules.reasons[event.reason].sentence
+    if then := event.facts.get("then"):
+        template += " " + rules.reasons[then].sentence
+    if event.scope and event.task is None:
+        template = template.replace("The run", "{run}", 1)
+    fields: dict[str, object] = {
+        "task": name_of(event),
+        "run": ["The run inside ", name_of(event)] if event.scope else "The run",
+        "state": rules.states[event.facts.get("ended", event.state)].label,
+        "attempt": event.attempt,
+        "repair": event.repair,
+    }
+    if "{causes}" in template:
+        fields["causes"] = states_phrase(
+            ((name_of(events[cause.step]), cause.seen_as) for cause in event.causes), rules
+        )
+    return filled(template, fields | event.facts)
+
+
+def tell_choice(trace: Trace, choice: Choice) -> Sentence:
+    return filled(_CHOICES[choice.kind], {"task": name_of(trace.events[choice.step]), "unknown": choice.unknown})

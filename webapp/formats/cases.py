@@ -1,0 +1,82 @@
+"""Case files: a job, a scenario, and what is expected of them."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from webapp.engine.platforms import rules_for
+from webapp.engine.result import TASK_FIELDS, result_of
+from webapp.engine.simulate import simulate
+from webapp.formats.document import Document, Field
+from webapp.formats.files import read_file, read_source
+from webapp.formats.job_reader import read_job
+from webapp.formats.scenarios import read_scenario
+from webapp.formats.source import linked_job_of
+from webapp.model.errors import BadInputError, suggestion
+from webapp.model.job import Job
+from webapp.model.scenario import Scenario
+
+
+class Case(Struct, frozen=True):
+    name: str
+    job: Job
+    scenario: Scenario
+    expect: dict[str, Any]
+    field: Field
+
+    def run(self) -> dict[str, Any]:
+        try:
+            trace = simulate(self.job, self.scenario)
+        except BadInputError as error:
+            raise self.field.error(f"In the case “{self.name}”: {error}") from None
+        return result_of(trace, self.job, rules_for(self.job.platform, self.scenario.other_readings))
+
+
+def read_cases(path: str | Path) -> list[Case]:
+    file = read_file(path)
+    root = Document(file.path, file.text).root
+    if not root.is_list or not root.items():
+        raise BadInputError(f"{file.path} holds no cases. A case file is a list of {{name, job, scenario, expect}}.")
+    return [_case(field, Path(path).parent, f"case {number}") for number, field in enumerate(root.items(), 1)]
+
+
+def _case(field: Field, folder: Path, default_name: str) -> Case:
+    field.allow(("name", "job", "job_name", "scenario", "expect"))
+    if field["job"].is_mapping:
+        job = read_job(field["job"])
+    else:
+        job = linked_job_of(read_source(folder / field["job"].text(), field["job_name"].text("") or None))
+    expect = field["expect"]
+    expect.allow(("result", "duration", "tasks"))
+    wanted = {name: value.data() for name, value in expect.fields().items()} | {
+        "tasks": _expected_tasks(expect["tasks"], job)
+    }
+    return Case(field["name"].text(default_name), job, read_scenario(field["scenario"]), wanted, field)
+
+
+def _expected_tasks(field: Field, job: Job) -> dict[str, Any]:
+    tasks: dict[str, Any] = {}
+    for key, expected in field.fields().items():
+        if key not in job.tasks:
+            raise expected.error(f"“{key}” is not a task of this job.{suggestion(key, job.tasks)}")
+        if not expected.is_mapping:
+            tasks[key] = {"state": expected.text()}
+            continue
+        expected.allow(TASK_FIELDS)
+        tasks[key] = expected.data(("outcome", "parameters"))
+        if expected["tasks"] and (child := job.tasks[key].child):
+            tasks[key]["tasks"] = _expected_tasks(expected["tasks"], child)
+    return tasks
+
+
+def differences(expected: dict[str, Any], actual: dict[str, Any], path: str = "") -> list[str]:
+    """Each expected value that the result does not have."""
+    found = []
+    for name, value in expected.items():
+        got = actual.get(name)
+        if isinstance(value, dict) and isinstance(got, dict):
+            found += differences(value, got, path if name == "tasks" else f"{path}{name}.")
+        elif got != value:
+            found.append(f"{path}{name}: expected {value}, got {got}")
+    return found

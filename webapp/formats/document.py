@@ -1,0 +1,150 @@
+"""A source file, and typed access to its fields with errors that name the line."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Container
+from functools import cached_property
+from typing import Any
+
+from webapp.formats.nodes import Mapping, Node, Scalar, Sequence, SyntaxFaultError, data_of, resolved
+from webapp.formats.parsing import parse_json, parse_yaml
+from webapp.model.errors import BadInputError, suggestion
+from webapp.model.times import LONGEST, tidy
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+_LOOKS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*(["}]|//|/\*)')
+_TEMPLATE = re.compile(r"\{\{-?\s*(\.\w|template\s|if\s|range\s)|\{%")
+
+
+def decode(content: bytes, name: str) -> str:
+    if len(content) > MAX_FILE_BYTES:
+        raise BadInputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise BadInputError(f"{name}, line {line}: This is not UTF-8 or UTF-16 text. Save the file as UTF-8.") from None
+
+
+class Document:
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text.removeprefix("\ufeff")
+        self.is_json = bool(_LOOKS_LIKE_JSON.match(self.text))
+        try:
+            self.node = parse_json(self.text) if self.is_json else parse_yaml(self.text)
+        except SyntaxFaultError as fault:
+            if template := _TEMPLATE.search(self.text):
+                message = f"This is a template that has not been rendered: it still holds {template[0]}…"
+                raise BadInputError(f"{self.place(template.start())}: {message}") from None
+            raise BadInputError(f"{self.place(fault.offset)}: {fault}") from None
+
+    @property
+    def root(self) -> "Field":
+        return Field(self, self.node, "The file", 0)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.end() for found in re.finditer(r"\r\n?|\n", self.text)]
+
+    def place(self, offset: int) -> str:
+        return f"{self.name}, line {bisect_right(self._line_ends, offset) + 1}"
+
+
+class Field:
+    """A value that may be absent. Null counts as absent."""
+
+    __slots__ = ("document", "name", "node", "offset")
+
+    def __init__(self, document: Document, node: Node | None, name: str, offset: int) -> None:
+        self.document = document
+        self.name = name
+        self.offset = offset if node is None else node.start
+        value = None if node is None else resolved(node)
+        self.node = None if isinstance(value, Scalar) and value.value is None else value
+
+    def __bool__(self) -> bool:
+        return self.node is not None
+
+    def __getitem__(self, key: str) -> "Field":
+        return Field(self.document, self.members.get(key), f"`{key}`", self.offset)
+
+    def say(self, message: str) -> str:
+        return f"{self.document.place(self.offset)}: {message}"
+
+    def error(self, message: str) -> BadInputError:
+        return BadInputError(self.say(message))
+
+    def _must_be(self, wanted: str) -> BadInputError:
+        found = (
+            f"“{self.node.text[:60]}”" if isinstance(self.node, Scalar) else "a list" if self.is_list else "a mapping"
+        )
+        return self.error(f"{self.name} must be {wanted}, not {found}." if self else f"{self.name} is missing.")
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, Mapping)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, Sequence)
+
+    @property
+    def members(self) -> dict[str, Node]:
+        if isinstance(self.node, Mapping):
+            return self.node.members
+        if self.node is None:
+            return {}
+        raise self._must_be("a mapping of keys to values")
+
+    def fields(self) -> dict[str, "Field"]:
+        return {key: self[key] for key in self.members}
+
+    def allow(self, keys: Collection[str]) -> None:
+        for key in self.members:
+            if key not in keys:
+                pairs = self.node.pairs if isinstance(self.node, Mapping) else []
+                offset = next((written.start for written, _ in pairs if written.text == key), self.offset)
+                raise BadInputError(f"{self.document.place(offset)}: Unknown key “{key}”.{suggestion(key, keys)}")
+
+    def items(self) -> list["Field"]:
+        if isinstance(self.node, Sequence):
+            return [Field(self.document, item, f"Each entry of {self.name}", self.offset) for item in self.node.items]
+        if self.node is None:
+            return []
+        raise self._must_be("a list")
+
+    def text(self, default: str | None = None) -> str:
+        """The value as it was spelt. Without a default it is required."""
+        if isinstance(self.node, Scalar):
+            return self.node.text
+        if self.node is None and default is not None:
+            return default
+        raise self._must_be("text")
+
+    def one_of(self, choices: Collection[str], default: str | None = None) -> str:
+        text = self.text(default)
+        if text not in choices:
+            raise self.error(f"{self.name} cannot be “{text}”.{suggestion(text, choices)}")
+        return text
+
+    def flag(self) -> bool:
+        spelt = self.node.text.lower() if isinstance(self.node, Scalar) else None
+        if self.node is not None and spelt not in ("true", "false", "yes", "no", "on", "off"):
+            raise self._must_be("true or false")
+        return spelt in ("true", "yes", "on")
+
+    def number(self, low: float = 0, high: float = LONGEST, *, whole: bool = False) -> float:
+        wanted = f"a {'whole ' * whole}number from {low:,} to {high:,}"
+        try:
+            number = float(self.node.text if isinstance(self.node, Scalar) else "")
+        except ValueError:
+            raise self._must_be(wanted) from None
+        if not low <= number <= high or (whole and not number.is_integer()):
+            raise self._must_be(wanted)
+        return tidy(number)
+
+    def data(self, text_keys: Container[str] = ()) -> Any:
+        return None if self.node is None else data_of(self.node, text_keys)

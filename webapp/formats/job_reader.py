@@ -1,0 +1,278 @@
+"""Reading a job's settings into a `Job`, and refusing what the platform would."""
+
+import re
+
+from webapp.engine.platforms import DEFAULT_PLATFORM, PLATFORMS, rules_for
+from webapp.engine.references import BUNDLE_VARIABLE
+from webapp.formats.document import Field
+from webapp.model.errors import BadInputError, suggestion
+from webapp.model.graph import find_cycle
+from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications, Settings, Task
+from webapp.model.task_types import CLUSTER_KEYS, task_type
+
+TEXT_KEYS = frozenset(
+    {"task_key", "outcome", "left", "right", "inputs", "name", "default", "description"}
+    | {"parameters", "base_parameters", "named_parameters", "job_parameters"}
+)
+"""The Jobs API wants strings here, however YAML would read them."""
+
+NOTIFIED_EVENTS = ("on_start", "on_success", "on_failure", "on_duration_warning_threshold_exceeded")
+MOST_PROBLEMS = 20
+
+_OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
+_OLD_TASK_KEY = "task"
+_READ_KEYS = ("depends_on", "run_if", "disabled", "max_retries", "timeout_seconds")
+
+
+def read_job(field: Field, name: str = "") -> Job:
+    return _Reader(field).job(name)
+
+
+def with_task_list(settings: Settings) -> Settings:
+    """The settings of a job in the single-task format of API 2.0, rewritten with a list of tasks."""
+    own = [key for key in settings if key.endswith("_task")]
+    if settings.get("tasks") or not own:
+        return settings
+    task = {"task_key": _OLD_TASK_KEY} | {key: settings[key] for key in settings if key in own or key in _OLD_TASK_KEYS}
+    return {key: value for key, value in settings.items() if key not in task and key != "format"} | {"tasks": [task]}
+
+
+class _Reader:
+    def __init__(self, field: Field) -> None:
+        self._field = field
+        self._platform = field["platform"].one_of(PLATFORMS, DEFAULT_PLATFORM)
+        self._rules = rules_for(self._platform)
+        self._problems: list[str] = []
+        self._notes: list[str] = []
+        self._places: dict[str, Field] = {}
+
+    def job(self, name: str) -> Job:
+        field, limits = self._field, self._rules.limits
+        listed = field["tasks"].items()
+        if len(listed) > limits.tasks:
+            raise field["tasks"].error(
+                f"The job has {len(listed):,} tasks; {self._rules.label} allows {limits.tasks:,}."
+            )
+        settings = with_task_list(field.data(TEXT_KEYS))
+        if listed:
+            tasks = [self._task(each, data) for each, data in zip(listed, settings["tasks"], strict=True)]
+            if self._number(field["max_retries"], low=-1):
+                self._notes.append(
+                    field["max_retries"].say("Retries on the job itself have no effect; set them on tasks.")
+                )
+        elif settings.get("tasks"):
+            tasks = [self._task(field, settings["tasks"][0], single=True)]
+        else:
+            raise field.error("The job has no tasks.")
+        job = Job(
+            name=name or field["name"].text(""),
+            tasks={task.key: task for task in tasks},
+            description=field["description"].text(""),
+            parameters=self._job_parameters(),
+            timeout=self._number(field["timeout_seconds"]),
+            warn_after=self._warn_after(field),
+            notifications=self._notifications(field),
+            platform=self._platform,
+            settings=settings,
+            notes=tuple(self._notes),
+        )
+        for task, each in zip(tasks, listed, strict=False):
+            self._check_edges(task, each, job)
+        if not self._problems and (cycle := find_cycle(job.parents)):
+            self._problems.append(self._places[cycle[0]].say(f"These tasks form a cycle: {' → '.join(cycle)}."))
+        if self._problems:
+            more = len(self._problems) - MOST_PROBLEMS
+            raise BadInputError("\n".join(self._problems[:MOST_PROBLEMS] + [f"…and {more} more."] * (more > 0)))
+        return job
+
+    def _task(self, field: Field, settings: Settings, *, single: bool = False, nested: bool = False) -> Task:
+        members = field.members
+        key = _OLD_TASK_KEY if single else self._key(field)
+        kinds = [name for name in members if name.endswith("_task") and settings.get(name) is not None]
+        if len(kinds) > 1:
+            self._problems.append(field.say(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
+        kind = kinds[0] if kinds else ""
+        body = field[kind]
+        for name in members:
+            if name not in _READ_KEYS and (meant := _misspelling(name)):
+                raise field[name].error(
+                    f"`{name}` is not a task setting, so it would be ignored. Did you mean `{meant}`?"
+                )
+        max_retries = int(self._number(field["max_retries"], low=-1, whole=True))
+        if max_retries and kind in ("for_each_task", "condition_task"):
+            advice = "belong on its nested task" if kind == "for_each_task" else "do not apply to an If/else"
+            self._notes.append(field["max_retries"].say(f"The retries of “{key}” are ignored: they {advice}."))
+        if nested and kind == "for_each_task":
+            raise body.error("A For each cannot be nested in another. Flatten the pairs into one array instead.")
+        return Task(
+            key=key,
+            kind=kind,
+            depends_on=tuple(dict.fromkeys(map(self._dependency, field["depends_on"].items()))),
+            run_if=self._resolved(field["run_if"]).one_of(self._rules.run_if, self._rules.default_run_if),
+            disabled=self._resolved(field["disabled"]).flag(),
+            max_retries=max_retries,
+            retry_interval=self._number(field["min_retry_interval_millis"]) / 1000,
+            retry_on_timeout=self._resolved(field["retry_on_timeout"]).flag(),
+            timeout=0 if single else self._number(field["timeout_seconds"]),
+            warn_after=0 if single else self._warn_after(field),
+            condition=self._condition(body) if kind == "condition_task" else None,
+            for_each=self._for_each(body, settings[kind]) if kind == "for_each_task" else None,
+            job_id=body["job_id"].text("") if kind == "run_job_task" else None,
+            parameters=self._task_parameters(kind, body),
+            notifications=Notifications() if single or kind == "condition_task" else self._notifications(field),
+            auto_optimized=task_type(kind).on_cluster
+            and not any(settings.get(name) for name in CLUSTER_KEYS)
+            and not (kind == "notebook_task" and body["warehouse_id"])
+            and not self._resolved(field["disable_auto_optimization"]).flag(),
+            settings=settings,
+        )
+
+    def _key(self, field: Field) -> str:
+        key, limits = field["task_key"].text(), self._rules.limits
+        if not key:
+            raise field["task_key"].error(f"`task_key` is empty. {limits.key_advice}")
+        if key in self._places:
+            first = field.document.place(self._places[key].offset).rpartition(", ")[2]
+            self._problems.append(
+                field["task_key"].say(f"The task key “{key}” is a duplicate; it is first used on {first}.")
+            )
+        elif not re.fullmatch(limits.key_pattern, BUNDLE_VARIABLE.sub("x", key)):
+            self._notes.append(
+                field["task_key"].say(f"{self._rules.label} would refuse the key “{key}”. {limits.key_advice}")
+            )
+        self._places.setdefault(key, field["task_key"])
+        return key
+
+    def _dependency(self, field: Field) -> Dependency:
+        if not field.is_mapping:
+            raise field.error(
+                f"Write each entry of `depends_on` as `task_key: {field.text('') if not field.is_list else '…'}`."
+            )
+        outcome = field["outcome"]
+        # Unquoted, True is YAML's boolean, which a bundle sends as "true".
+        spelt = str(value).lower() if isinstance(value := outcome.data(), bool) else outcome.text("")
+        return Dependency(field["task_key"].text(), spelt or None)
+
+    def _check_edges(self, task: Task, field: Field, job: Job) -> None:
+        for position, on in enumerate(task.depends_on):
+            parent = job.tasks.get(on.task_key)
+            if on.task_key in job.loops:
+                problem = f"which is nested in a For each. Depend on “{job.loops[on.task_key]}” instead."
+            elif parent is None:
+                hint = (
+                    suggestion(on.task_key, job.tasks.keys() - {task.key})
+                    if len(self._problems) < MOST_PROBLEMS
+                    else ""
+                )
+                problem = f"which is not a task.{hint}"
+            elif on.task_key == task.key:
+                problem = "which is itself: that is a cycle."
+            elif parent.condition and on.outcome not in ("true", "false"):
+                problem = 'which is an If/else, so the edge needs `outcome: "true"` or `outcome: "false"`.'
+            elif on.outcome and not parent.condition:
+                problem = "with an `outcome`, but only an If/else has one."
+            else:
+                continue
+            self._problems.append(
+                field["depends_on"].items()[position].say(f"“{task.key}” depends on “{on.task_key}”, {problem}")
+            )
+
+    def _condition(self, body: Field) -> Condition:
+        return Condition(body["op"].one_of(self._rules.policies.operators), body["left"].text(), body["right"].text())
+
+    def _for_each(self, body: Field, settings: Settings) -> ForEach:
+        limits = self._rules.limits
+        if body["inputs"].is_list:
+            raise body["inputs"].error("`inputs` must be a string that holds a JSON array, so put the array in quotes.")
+        inputs = body["inputs"].text()
+        if len(inputs) > limits.typed_inputs_once:
+            self._problems.append(
+                body["inputs"].say(
+                    f"Typed inputs may have {limits.typed_inputs:,} characters; these have {len(inputs):,}."
+                )
+            )
+        elif len(inputs) > limits.typed_inputs:
+            self._notes.append(
+                body["inputs"].say(f"Typed inputs longer than {limits.typed_inputs:,} characters may be refused.")
+            )
+        if not body["task"]:
+            raise body.error("A For each needs a nested `task`.")
+        concurrency = int(self._number(body["concurrency"], 1, limits.concurrency, whole=True)) or 1
+        return ForEach(inputs, concurrency, self._task(body["task"], settings["task"], nested=True))
+
+    def _task_parameters(self, kind: str, body: Field) -> dict[str, str] | tuple[str, ...]:
+        named, listed = task_type(kind).named_parameters, task_type(kind).listed_parameters
+        if listed and (not named or (body[listed].items() and not body[named].members)):
+            return tuple(item.text("") for item in body[listed].items())
+        return {name: value.text("") for name, value in body[named].fields().items()} if named else ()
+
+    def _job_parameters(self) -> dict[str, str]:
+        parameters: dict[str, str] = {}
+        longest = self._rules.limits.job_parameter
+        for item in self._field["parameters"].items():
+            name, default = item["name"].text(), item["default"].text("")
+            if name in parameters:
+                self._problems.append(item.say(f"The job parameter “{name}” is defined twice."))
+            if len(default) > longest:
+                self._problems.append(item.say(f"The job parameter “{name}” is longer than {longest:,} characters."))
+            parameters[name] = default
+        return parameters
+
+    def _warn_after(self, field: Field) -> float:
+        if "health" not in field.members:
+            return 0
+        rules = self._resolved(self._resolved(field["health"])["rules"]).items()
+        return min(
+            (self._number(rule["value"]) for rule in rules if rule["metric"].text("") == "RUN_DURATION_SECONDS"),
+            default=0,
+        )
+
+    def _notifications(self, field: Field) -> Notifications:
+        if not field.members.keys() & {"email_notifications", "webhook_notifications", "notification_settings"}:
+            return Notifications()
+        emails, webhooks = self._resolved(field["email_notifications"]), self._resolved(field["webhook_notifications"])
+        options = self._resolved(field["notification_settings"])
+
+        def entries(listed: Field) -> list[Field]:
+            """A bundle variable may stand for a whole list."""
+            return listed.items() if listed.is_list or not listed else [listed]
+
+        recipients = {
+            event: (
+                *(address.text("") for address in entries(emails[event])),
+                *(
+                    f"webhook {hook['id'].text('') if hook.is_mapping else hook.text('')}"
+                    for hook in entries(webhooks[event])
+                ),
+            )
+            for event in NOTIFIED_EVENTS
+        }
+        return Notifications(
+            {event: names for event, names in recipients.items() if names},
+            self._resolved(options["no_alert_for_canceled_runs"]).flag(),
+            any(self._resolved(holder["no_alert_for_skipped_runs"]).flag() for holder in (options, emails)),
+            self._resolved(options["alert_on_last_attempt"]).flag(),
+        )
+
+    def _number(self, field: Field, low: float = 0, high: float = 2**31, *, whole: bool = False) -> float:
+        return field.number(low, high, whole=whole) if self._resolved(field) else 0
+
+    def _resolved(self, field: Field) -> Field:
+        """The field, or nothing if it is a bundle variable."""
+        if not field or field.is_list or field.is_mapping or not BUNDLE_VARIABLE.fullmatch(field.text()):
+            return field
+        self._notes.append(
+            field.say(f"{field.name} is {field.text()}, which Dagplay cannot resolve, so it counts as not set.")
+        )
+        return Field(field.document, None, field.name, field.offset)
+
+
+def _misspelling(name: str) -> str | None:
+    """Unknown fields are kept, but one that is a slip for a field that decides the run would give wrong states."""
+    return _SLIPS.get(name.replace("_", "").replace("-", "").lower().rstrip("s"))
+
+
+_SLIPS = {key.replace("_", "").rstrip("s"): key for key in _READ_KEYS} | {
+    "dependon": "depends_on",
+    "disable": "disabled",
+}

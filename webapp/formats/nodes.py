@@ -1,0 +1,79 @@
+"""A parsed YAML or JSON text in which every value knows its span."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from msgspec import Struct
+
+_WORDS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_NULLS = ("", "~", "null", "Null", "NULL")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,30})?")
+
+
+class Scalar(Struct):
+    start: int
+    end: int
+    text: str
+    value: Any
+
+
+class Sequence(Struct):
+    start: int
+    end: int
+    flow: bool
+    items: list["Node"] = []
+
+
+class Mapping(Struct):
+    start: int
+    end: int
+    flow: bool
+    pairs: list[tuple[Scalar, "Node"]] = []
+    """As written, `<<` included."""
+    members: dict[str, "Node"] = {}
+    """With merges applied."""
+
+
+class Alias(Struct):
+    start: int
+    end: int
+    target: Scalar | Sequence | Mapping
+
+
+Node = Scalar | Sequence | Mapping | Alias
+
+
+class SyntaxFaultError(Exception):
+    def __init__(self, message: str, offset: int) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+
+def unquoted(text: str) -> Any:
+    """What unquoted YAML text means. It stays text unless its spelling would survive, so `no` and `010` do."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text in _NULLS:
+        return None
+    if found := _NUMBER.fullmatch(text):
+        number = float(text) if found[2] else int(text)
+        return number if str(number) == text else text
+    return text
+
+
+def resolved(node: Node) -> Scalar | Sequence | Mapping:
+    return node.target if isinstance(node, Alias) else node
+
+
+def data_of(node: Node, text_keys: Container[str] = (), as_text: bool = False) -> Any:
+    """Plain values. Scalars at or directly below a key in `text_keys` keep their text."""
+    node = resolved(node)
+    if isinstance(node, Scalar):
+        return node.text if as_text and node.value is not None else node.value
+    if isinstance(node, Sequence):
+        return [data_of(item, text_keys, as_text and isinstance(resolved(item), Scalar)) for item in node.items]
+    return {
+        key: data_of(member, text_keys, key in text_keys or (as_text and isinstance(resolved(member), Scalar)))
+        for key, member in node.members.items()
+    }

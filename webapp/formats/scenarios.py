@@ -1,0 +1,105 @@
+"""Reading and writing scenarios."""
+
+from typing import Any
+
+import msgspec
+
+from webapp.formats.document import Document, Field
+from webapp.model.scenario import ATTEMPTS, Intervention, Repair, Scenario, Script
+
+
+def scenario_from_text(name: str, text: str) -> Scenario:
+    return read_scenario(Document(name, text).root)
+
+
+def scenario_text(scenario: Scenario) -> str:
+    return msgspec.json.encode(scenario).decode()
+
+
+def scenario_data(scenario: Scenario) -> Any:
+    return msgspec.json.decode(scenario_text(scenario))
+
+
+def read_scenario(field: Field) -> Scenario:
+    field.allow(Scenario.__struct_fields__)
+    return Scenario(
+        parameters=_parameters(field["parameters"]),
+        only=_texts(field["only"]) if field["only"] else None,
+        disable=_texts(field["disable"]),
+        cancel_run_at=_seconds(field["cancel_run_at"]),
+        tasks=_scripts(field["tasks"]),
+        interventions=tuple(map(_intervention, field["interventions"].items())),
+        repairs=tuple(map(_repair, field["repairs"].items())),
+        other_readings=_texts(field["other_readings"]),
+    )
+
+
+def _entries(field: Field) -> list[Field]:
+    """A single entry may be written without its list."""
+    return field.items() if field.is_list or not field else [field]
+
+
+def _texts(field: Field) -> tuple[str, ...]:
+    return tuple(entry.text() for entry in _entries(field))
+
+
+def _seconds(field: Field) -> float | None:
+    return field.number() if field else None
+
+
+def _parameters(field: Field) -> dict[str, str]:
+    return {name: value.text("") for name, value in field.fields().items()}
+
+
+def _scripts(field: Field) -> dict[str, Script]:
+    return {key: _script(script) for key, script in field.fields().items()}
+
+
+def _script(field: Field) -> Script:
+    field.allow(Script.__struct_fields__)
+    iterations = {}
+    for number, script in field["iterations"].fields().items():
+        if not (number.isascii() and number.isdigit() and len(number) < 9):
+            raise script.error(f"Iterations are counted from 0, so “{number}” names none.")
+        iterations[int(number)] = _script(script)
+    outcome = field["outcome"]
+    return Script(
+        duration=_seconds(field["duration"]),
+        attempts=tuple(entry.one_of(ATTEMPTS) for entry in _entries(field["attempts"])),
+        cancel_at=_seconds(field["cancel_at"]),
+        values={name: value.data() for name, value in field["values"].fields().items()},
+        output={name: value.data() for name, value in field["output"].fields().items()},
+        outcome=str(outcome.flag()).lower() if outcome else None,
+        inputs=[item.data() for item in field["inputs"].items()] if field["inputs"] else None,
+        iterations=iterations,
+        tasks=_scripts(field["tasks"]),
+        disable=_texts(field["disable"]),
+    )
+
+
+def _intervention(field: Field) -> Intervention:
+    field.allow(Intervention.__struct_fields__)
+    task = field["task"].text() if field["task"] else None
+    do = field["do"].one_of(("fail", "cancel"), None if task else "cancel")
+    if task is None and do == "fail":
+        raise field.error("An intervention that fails something must name a `task`.")
+    return Intervention(
+        after_step=int(field["after_step"].number(whole=True)),
+        do=do,
+        task=task,
+        at=_seconds(field["at"]),
+        inside=tuple(
+            int(part.number()) if type(part.data()) is int else part.text() for part in field["inside"].items()
+        ),
+        iteration=int(field["iteration"].number(whole=True)) if field["iteration"] else None,
+    )
+
+
+def _repair(field: Field) -> Repair:
+    field.allow(Repair.__struct_fields__)
+    return Repair(
+        _scripts(field["tasks"]),
+        _parameters(field["parameters"]),
+        _texts(field["rerun"]),
+        _seconds(field["cancel_run_at"]),
+    )

@@ -1,0 +1,31 @@
+"""Walks over a graph given as each key's neighbours."""
+
+from collections.abc import Container, Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+Neighbours = Mapping[str, Iterable[str]]
+
+
+def reachable(starts: Iterable[str], neighbours: Neighbours, barriers: Container[str] = ()) -> set[str]:
+    """The starts and all that lies beyond them, neither entering nor passing a barrier."""
+    found = set(starts)
+    frontier = list(found)
+    while frontier:
+        for key in neighbours[frontier.pop()]:
+            if key not in found and key not in barriers:
+                found.add(key)
+                frontier.append(key)
+    return found
+
+
+def parents_first(parents: Neighbours) -> list[str]:
+    return list(TopologicalSorter(parents).static_order())
+
+
+def find_cycle(parents: Neighbours) -> list[str]:
+    """One cycle, each key a parent of the next and the first repeated last; empty if there is none."""
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        return list(error.args[1])
+    return []

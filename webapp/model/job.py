@@ -1,0 +1,106 @@
+"""A job as the simulator sees it: a read-only view of its source."""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from webapp.model.scenario import Scope
+
+Settings = dict[str, Any]
+
+
+class Dependency(Struct, frozen=True):
+    task_key: str
+    outcome: str | None = None
+
+
+class Condition(Struct, frozen=True):
+    op: str
+    left: str
+    right: str
+
+
+class ForEach(Struct, frozen=True):
+    inputs: str
+    concurrency: int
+    task: "Task"
+
+
+class Notifications(Struct, frozen=True):
+    recipients: dict[str, tuple[str, ...]] = {}
+    """By event: `on_start`, `on_success`, `on_failure`, `on_duration_warning_threshold_exceeded`."""
+    no_alert_for_canceled_runs: bool = False
+    no_alert_for_skipped_runs: bool = False
+    alert_on_last_attempt: bool = False
+
+
+class Task(Struct, frozen=True):
+    """Times are seconds, and 0 means that there is no such limit."""
+
+    key: str
+    kind: str = ""
+    """The task's `*_task` key; empty for a plain task."""
+    depends_on: tuple[Dependency, ...] = ()
+    run_if: str = "ALL_SUCCESS"
+    disabled: bool = False
+    max_retries: int = 0
+    retry_interval: float = 0
+    retry_on_timeout: bool = False
+    timeout: float = 0
+    warn_after: float = 0
+    condition: Condition | None = None
+    for_each: ForEach | None = None
+    job_id: str | None = None
+    child: "Job | None" = None
+    """The job that `job_id` names, once linked and if it is at hand."""
+    parameters: dict[str, str] | tuple[str, ...] = ()
+    """Key-value tasks have a mapping, even an empty one; the rest have a list."""
+    notifications: Notifications = Notifications()
+    auto_optimized: bool = False
+    """Runs on serverless compute, which may retry it unasked."""
+    settings: Settings = {}
+
+    @property
+    def worker(self) -> "Task":
+        """The task that does the work: a loop's nested task, or else this one."""
+        return self.for_each.task if self.for_each else self
+
+
+class Job(Struct, frozen=True, dict=True):
+    name: str
+    tasks: dict[str, Task]
+    description: str = ""
+    parameters: dict[str, str] = {}
+    timeout: float = 0
+    warn_after: float = 0
+    notifications: Notifications = Notifications()
+    platform: str = "databricks"
+    settings: Settings = {}
+    notes: tuple[str, ...] = ()
+    """What is wrong with the source but does not stop a simulation."""
+
+    @cached_property
+    def parents(self) -> dict[str, list[str]]:
+        return {key: [on.task_key for on in task.depends_on] for key, task in self.tasks.items()}
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {key: [] for key in self.tasks}
+        for key, parents in self.parents.items():
+            for parent in dict.fromkeys(parents):
+                children[parent].append(key)
+        return children
+
+    @cached_property
+    def loops(self) -> dict[str, str]:
+        """The key of each For each task, by the key of its nested task."""
+        return {task.for_each.task.key: key for key, task in self.tasks.items() if task.for_each}
+
+    def inside(self, scope: Scope) -> "Job | None":
+        """The job that runs in `scope`, if there is one."""
+        job: Job | None = self
+        for part in scope:
+            if isinstance(part, str):
+                job = job.tasks[part].worker.child if job and part in job.tasks else None
+        return job

@@ -1,0 +1,92 @@
+"""The record of a run: every state change in order, with what decided it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from webapp.model.scenario import Scope
+
+
+class Cause(Struct, frozen=True, array_like=True):
+    """An earlier step that decided a later one."""
+
+    step: int
+    seen_as: str
+    """Its state as the later step saw it: an If/else that succeeded may be seen as untaken."""
+
+
+class Received(Struct, frozen=True, array_like=True):
+    """One parameter as a task got it."""
+
+    name: str
+    written: str
+    value: str
+    origin: str
+    """`job` or `task`."""
+    known: bool = True
+    beaten: str | None = None
+    """The value under the same key that lost."""
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """One step. With no task, it is about the run in `scope`."""
+
+    time: float
+    state: str
+    reason: str
+    """The id of a row or reason in the platform's tables."""
+    rules: tuple[str, ...]
+    """The rules that decided the state, the main one first."""
+    task: str | None = None
+    scope: Scope = ()
+    iteration: int | None = None
+    attempt: int = 0
+    """Counted from 1 within a pass; 0 for a task that has not started."""
+    repair: int = 0
+    causes: tuple[Cause, ...] = ()
+    asides: tuple[str, ...] = ()
+    """Rules worth knowing here that did not decide the state."""
+    facts: dict[str, Any] = {}
+    injected: bool = False
+    opens: bool = False
+    """An attempt, or a pass of a run, begins."""
+    blocks: tuple[str, ...] = ()
+    """The tasks that a pass is about to judge."""
+    received: tuple[Received, ...] = ()
+
+
+class Notice(Struct, frozen=True):
+    """A notification sent at a step."""
+
+    step: int
+    event: str
+    recipients: tuple[str, ...]
+    rule: str
+
+
+class Choice(Struct, frozen=True):
+    """Something that only a real run could know, and the default that stood in for it."""
+
+    step: int
+    kind: str
+    """`outcome`, `inputs` or `job`."""
+    value: Any
+    unknown: str
+
+
+class Trace(Struct, frozen=True):
+    """Step 0 is the start of the run, and the last step is its result."""
+
+    events: tuple[Event, ...]
+    notices: tuple[Notice, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    idle_interventions: tuple[int, ...] = ()
+    """The positions of the interventions that came too late to change anything."""
+
+    @property
+    def result(self) -> str:
+        return self.events[-1].state
+
+    @property
+    def end(self) -> float:
+        return self.events[-1].time

@@ -1,0 +1,1 @@
+"""What users keep: tables, migrations and queries."""
