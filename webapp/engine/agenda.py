@@ -44,6 +44,13 @@ class Agenda:
                 self.promising -= not timer.endless
         timers.clear()
 
+    def revive(self) -> None:
+        """Take back every claim that a timer is endless."""
+        for *_, timer in self._heap:
+            if timer.action and timer.endless:
+                timer.endless = False
+                self.promising += 1
+
     def next_time(self) -> float | None:
         while self._heap and not self._heap[0][-1].action:
             heappop(self._heap)

@@ -40,24 +40,27 @@ def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanati
     for step, event in zip(steps, events, strict=True):
         told = narrate(history.events, step, rules)
         sentence += [" It", *told[2:]] if sentence and not told[0] else told
-        sentence += [f" {brief}" for rule in (*event.rules[1:], *event.asides) if (brief := rules.by_id[rule].brief)]
+        # A brief states the usual reading, so it would be untrue of the other.
+        supporting = [rule for rule in (*event.rules[1:], *event.asides) if rule not in rules.other_readings]
+        sentence += [f" {brief}" for rule in supporting if (brief := rules.by_id[rule].brief)]
     return Explanation(events[-1].state, sentence, decided, rules.grade(decided), asides, tuple(steps))
 
 
 def _blocked(history: History, job: Job, rules: Rules, key: str, step: int, scope: Scope) -> Explanation:
     awaited: list[str] = []
     through_a_gap = False
-    frontier, met = list(job.parents[key]), set(job.parents[key])
+    frontier, met, own = list(job.parents[key]), set(job.parents[key]), set(job.parents[key])
     for parent in frontier:
         state = history.state(parent, step, scope)
         if state in GOING:
             awaited.append(parent)
-            through_a_gap |= parent not in job.parents[key]
+            through_a_gap |= parent not in own
         elif state in SWITCHED_OFF and rules.policies.switched_off_keeps_order:
             frontier += [above for above in job.parents[parent] if above not in met]
             met.update(job.parents[parent])
-    reason = rules.reasons["waiting" if awaited else "ready"]
-    names = states_phrase(((Name(parent), BLOCKED) for parent in dict.fromkeys(awaited)), rules)
+    begun = history.steps(None, step, scope)
+    reason = rules.reasons["not-called" if not begun else "waiting" if awaited else "ready"]
+    names = states_phrase(((Name(parent), BLOCKED) for parent in sorted(set(awaited))), rules)
     decided = (reason.rule, "disabled-keeps-order") if through_a_gap else (reason.rule,)
     return Explanation(
         BLOCKED, filled(reason.sentence, {"task": Name(key), "causes": names}), decided, rules.grade(decided)

@@ -40,7 +40,8 @@ class Recorder:
         if recipients := settings.recipients.get(event):
             self.notices.append(Notice(self.step, event, recipients, rule))
 
-    def notify_ending(self, settings: Notifications, state: str) -> None:
+    def notify_ending(self, settings: Notifications, state: str, *, retried: bool = False) -> None:
         muted = {CANCELED: settings.no_alert_for_canceled_runs, SKIPPED: settings.no_alert_for_skipped_runs}
         if settings.recipients and not muted.get(state):
-            self.notify(settings, *self.rules.policies.notifies[state])
+            event, rule = self.rules.policies.notifies[state]
+            self.notify(settings, event, "retry-silence" if retried else rule)

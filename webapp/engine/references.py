@@ -14,7 +14,8 @@ REFERENCE = re.compile(rf"\{{\{{\s*({_PART}(?:\.{_PART})*)\s*\}}\}}")
 BUNDLE_VARIABLE = re.compile(r"\$\{[^{}]+\}")
 
 _TIME_FIELDS = (
-    "iso_date", "iso_datetime", "iso_weekday", "is_weekday", "year", "month", "day", "hour", "minute", "second", "timestamp_ms",
+    "iso_date", "iso_datetime", "iso_weekday", "is_weekday",
+    "year", "month", "day", "hour", "minute", "second", "timestamp_ms",
 )  # fmt: skip
 _TIMES = ("job.start_time", "job.trigger.time", "backfill")
 FIXED = (

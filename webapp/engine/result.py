@@ -59,15 +59,25 @@ def _reasoning(why: Explanation) -> dict[str, str]:
     return {"why": "".join(why.sentence), "rule": why.rules[0], "grade": why.grade.name.lower()}
 
 
+def _iterations(history: History, opening: int) -> list[dict[str, str]]:
+    """An iteration's steps from before the loop last opened count only if a repair kept it."""
+    loop = history.events[opening]
+    kept = set(loop.facts.get("kept", ()))
+    iterations = []
+    for number, item in enumerate(loop.facts.get("inputs", ())):
+        steps = history.steps(loop.task, history.last, loop.scope, number)
+        current = steps and (steps[-1] > opening or number in kept)
+        iterations.append({"input": item, "state": history.events[steps[-1]].state if current else QUEUED})
+    return iterations
+
+
 def _tasks(history: History, job: Job, rules: Rules, scope: Scope) -> dict[str, Any]:
     tasks = {}
     for key, task in job.tasks.items():
         why = explain_task(history, job, rules, key, history.last, scope)
-        opened = [
-            event
-            for step in history.steps(key, history.last, scope)
-            if (event := history.events[step]).task and event.opens
-        ]
+        steps = history.steps(key, history.last, scope)
+        openings = [step for step in steps if history.events[step].task and history.events[step].opens]
+        opened = [history.events[step] for step in openings]
         latest = history.latest(key, history.last, scope)
         fields: dict[str, Any] = {
             "state": reported(why.state),
@@ -81,15 +91,7 @@ def _tasks(history: History, job: Job, rules: Rules, scope: Scope) -> dict[str, 
         if opened and opened[-1].received:
             fields["parameters"] = {parameter.name: parameter.value for parameter in opened[-1].received}
         if opened and task.for_each:
-            fields["iterations"] = [
-                {
-                    "input": item,
-                    "state": history.events[steps[-1]].state
-                    if (steps := history.steps(key, history.last, scope, number))
-                    else QUEUED,
-                }
-                for number, item in enumerate(opened[-1].facts.get("inputs", ()))
-            ]
+            fields["iterations"] = _iterations(history, openings[-1])
         if task.child and history.steps(None, history.last, (*scope, key)):
             fields["tasks"] = _tasks(history, task.child, rules, (*scope, key))
         tasks[key] = fields

@@ -222,6 +222,8 @@ class Rules:
     other_reasons: tuple[Reason, ...]
     policies: Policies
     limits: Limits
+    other_readings: frozenset[str] = frozenset()
+    """The Assumed rules that these tables read the other way."""
 
     @cached_property
     def by_id(self) -> dict[str, Rule]:

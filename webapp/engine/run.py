@@ -1,6 +1,6 @@
 """One pass of one job: judging each task as its parents end, and the result."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,9 @@ from webapp.model.scenario import UNSCRIPTED, Scope, Script
 from webapp.model.states import (
     BLOCKED,
     CANCELED,
+    DESELECTED,
     DISABLED,
+    EXCLUDED,
     FAILED,
     GOING,
     RUNNING,
@@ -24,9 +26,10 @@ from webapp.model.states import (
     TIMEDOUT,
     UNTAKEN,
     UPSTREAM_CANCELED,
+    WAITING_FOR_RETRY,
 )
 from webapp.model.times import span
-from webapp.model.trace import Cause, Event
+from webapp.model.trace import Cause, Event, Received
 
 
 class Run:
@@ -39,18 +42,24 @@ class Run:
         selection: Selection,
         caller: TaskRun | None = None,
         on_end: Callable[[str, int], None] | None = None,
+        handed_down: tuple[Received, ...] = (),
     ) -> None:
         self.recorder = recorder
         self.rules = recorder.rules
         self.job = job
+        self.caller = caller
         self.parameters = job.parameters | parameters
+        self.handed_down = {parameter.name: parameter for parameter in handed_down}
         self.scope: Scope = ()
         if caller:
             self.scope = (*caller.run.scope, caller.key, *(() if caller.iteration is None else (caller.iteration,)))
         self.order: Order = caller.order if caller else ()
         self.zero: float = caller.run.zero if caller else recorder.agenda.now
         """Where the scenario's times are counted from."""
-        self.endless: bool = caller.endless if caller else False
+        self.retried_at: float = -1
+        """When the latest retry of a Run Job task above this run began, if there was one."""
+        if caller:
+            self.retried_at = recorder.agenda.now if caller.attempt > 1 else caller.run.retried_at
         self.tasks: dict[str, TaskRun] = {}
         self.going = False
         self.halted = False
@@ -64,13 +73,23 @@ class Run:
         self._unreleased = {key: len(task.depends_on) for key, task in job.tasks.items()}
         self._seen: dict[str, frozenset[str]] = dict.fromkeys(job.tasks, frozenset())
         self._settled: set[str] = set()
-        self._held_back: set[str] = set()
+        self._began: float = 0
+
+    @property
+    def endless(self) -> bool:
+        return self.caller is not None and self.caller.endless
+
+    def disturb(self) -> None:
+        """Something from outside has struck this run, which the next try of it would not meet."""
+        if self.caller:
+            self.caller.doubt_endless()
 
     def nested(
-        self, caller: TaskRun, job: Job, parameters: dict[str, str], on_end: Callable[[str, int], None]
+        self, caller: TaskRun, job: Job, received: tuple[Received, ...], on_end: Callable[[str, int], None]
     ) -> "Run":
         selection = select(job, self.rules, disabled_tasks(job, caller.script.disable))
-        return Run(self.recorder, job, caller.script.tasks, parameters, selection, caller, on_end)
+        parameters = {parameter.name: parameter.value for parameter in received}
+        return Run(self.recorder, job, caller.script.tasks, parameters, selection, caller, on_end, received)
 
     def begin(self, before: "Run | None" = None, again: Collection[str] = (), cancel_at: float | None = None) -> None:
         """Start the pass. A repair judges only the tasks in `again`, and keeps the rest from `before`."""
@@ -78,6 +97,7 @@ class Run:
         fresh = sorted(again if before else job.tasks)
         recorder.spend(len(fresh), job.name or "the job")
         self.going = True
+        self._began = recorder.agenda.now
         self.tasks = dict(before.tasks) if before else {}
         for key in fresh:
             self.tasks[key] = TaskRun(self, job.tasks[key], self._script(key), self._ended, self.tasks.get(key))
@@ -129,11 +149,8 @@ class Run:
     def _release(self, key: str) -> None:
         """Show a task's ending to its children. A settled task passes it on only when its own parents have."""
         parent = self.tasks[key]
-        late = key in self._settled and self.recorder.agenda.now > self.zero
         for child, dependency in self._edges[key]:
             self._unreleased[child] -= 1
-            if late:
-                self._held_back.add(child)
             if child in self._settled:
                 if not self._unreleased[child] and self.rules.policies.switched_off_keeps_order:
                     self._after(0, END, partial(self._release, child), child)
@@ -151,7 +168,11 @@ class Run:
             return parent.state if parent.outcome == dependency.outcome else UNTAKEN
         if untaken is None:
             untaken = self.rules.policies.failed_condition_is_untaken
-        return UNTAKEN if untaken and parent.state in self.rules.failures else parent.state
+        return UNTAKEN if untaken and self._gave_no_outcome(parent) else parent.state
+
+    def _gave_no_outcome(self, condition: TaskRun) -> bool:
+        """A Disabled If/else does not count: what it does to its children is settled before the run."""
+        return condition.state in self.rules.failures or condition.state in (EXCLUDED, DESELECTED)
 
     def _ruling(self, key: str) -> Ruling:
         seen = self._seen[key] | {BLOCKED} if self._unreleased[key] else self._seen[key]
@@ -164,6 +185,11 @@ class Run:
         ruling = self._ruling(key)
         row, rules = ruling.row, ruling.rules
         edges = [(self.tasks[on.task_key], on) for on in task.task.depends_on]
+        last_ending = max((self.recorder.events[parent.step].time for parent, _ in edges), default=0)
+        held_back = self.recorder.agenda.now > max(last_ending, self._began)
+        asides: tuple[str, ...] = ("disabled-keeps-order",) if held_back else ()
+        if supplier := self._selection.starved.get(key):
+            edges = [(parent, on) for parent, on in edges if parent.state != DISABLED]
         seen = {Cause(parent.step, self._seen_as(parent, on)) for parent, on in edges}
         causes = tuple(sorted((cause for cause in seen if not row.about or cause.seen_as in row.about), key=_by_step))
         if self._rests_on_failed_condition(task, edges):
@@ -174,18 +200,18 @@ class Run:
                 if row.verdict != RUN or task.task.run_if != self.rules.default_run_if
                 else ("repair",)
             )
-        asides = ("disabled-keeps-order",) if key in self._held_back else ()
+        if self._forced:
+            rules += ("cancel-run-waiting",)
 
-        if supplier := self._selection.starved.get(key):
+        if supplier:
             cause = Cause(self.tasks[supplier].step, self.tasks[supplier].state)
             starved = Ending(FAILED, "disabled-supplier", {"supplier": supplier}, causes=(cause,))
-            if not self._seen[key] or row.verdict == WAIT:
-                task.start(
-                    "judged-without-supplier",
-                    ("disabled-supplier",),
-                    asides=("disabled-supplier-order",),
-                    ending=starved,
-                )
+            if row.verdict == WAIT:
+                task.start("started-without-waiting", ending=starved)
+                return
+            if not self._seen[key]:
+                asides += ("disabled-supplier-order",)
+                task.start("judged-without-supplier", ("disabled-supplier",), asides=asides, ending=starved)
                 return
             if row.verdict == RUN:
                 task.start(row.id, rules, causes, (*asides, "disabled-supplier-order"), ending=starved)
@@ -198,13 +224,14 @@ class Run:
 
     def _rests_on_failed_condition(self, task: TaskRun, edges: list[tuple[TaskRun, Dependency]]) -> bool:
         """Whether it matters that an If/else without an outcome is seen in its own state, and not as untaken."""
-        if not any(on.outcome and parent.state in self.rules.failures for parent, on in edges):
+        if not any(on.outcome and self._gave_no_outcome(parent) for parent, on in edges):
             return False
         table = self.rules.run_if[task.task.run_if].table
         readings = (frozenset(self._seen_as(parent, on, untaken) for parent, on in edges) for untaken in (False, True))
         return len({table.judge(seen).row.verdict for seen in readings}) > 1
 
     def cancel(self) -> None:
+        self.disturb()
         self._stop(
             CANCELED,
             self._record(RUNNING, "run-canceling", injected=True),
@@ -285,7 +312,8 @@ class Run:
     def give_up(self) -> None:
         """Close the trace of a run that can never end."""
         stuck = [self.tasks[key] for key in sorted(self.tasks) if self.tasks[key].state in GOING - {BLOCKED}]
-        reason = "never-ends-hanging" if self.recorder.agenda.next_time() is None else "never-ends-retrying"
+        reasons = set(_why_stuck(stuck))
+        reason = reasons.pop() if len(reasons) == 1 else "never-ends"
         self._record(RUNNING, reason, causes=tuple(Cause(task.step, task.state) for task in stuck))
 
     def _after(self, delay: float, phase: int, action: Callable[[], object], key: str | None = None) -> None:
@@ -317,6 +345,20 @@ class Run:
         )
         recorder.events.append(event)
         return recorder.step
+
+
+def _why_stuck(tasks: Iterable[TaskRun]) -> Iterator[str]:
+    for task in tasks:
+        if task.state not in (RUNNING, WAITING_FOR_RETRY):
+            continue
+        if task.retries_forever:
+            yield "never-ends-retrying"
+        elif task.iterations:
+            yield from _why_stuck(task.iterations)
+        elif task.child and task.child.going:
+            yield from _why_stuck(task.child.tasks.values())
+        else:
+            yield "never-ends-hanging"
 
 
 def _by_step(cause: Cause) -> tuple[int, str]:

@@ -47,23 +47,17 @@ def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = ()) -> T
         scripts |= {key: own.over(scripts.get(key, UNSCRIPTED)) for key, own in repair.tasks.items()}
         parameters = parameters | repair.parameters
         # What took part before takes part again; a task named in the repair runs even if it is disabled.
-        chosen = None if chosen is None else chosen | set(repair.rerun)
+        if chosen is not None:
+            disabled_since = {key for key in again if current.tasks[key].disabled and not job.tasks[key].disabled}
+            chosen = (chosen - disabled_since) | set(repair.rerun)
         disabled = {
             key: reason
             for key, reason in disabled_tasks(current, scenario.disable).items()
             if key not in repair.rerun and (key in again or not run.tasks[key].executions)
         }
         recorder.repair += 1
-        before, run = (
-            run,
-            Run(
-                recorder,
-                current,
-                scripts,
-                parameters,
-                select(current, rules, disabled, chosen, before=_kept(run, again)),
-            ),
-        )
+        selection = select(current, rules, disabled, chosen, before=_kept(run, again))
+        before, run = run, Run(recorder, current, scripts, parameters, selection)
         run.begin(before, again, repair.cancel_run_at)
         _play(run, interventions)
 

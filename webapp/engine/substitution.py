@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from webapp.engine.references import BUNDLE_VARIABLE, REFERENCE, Path, is_reference, path_of, problem_with, written
+from webapp.engine.references import (
+    BUNDLE_VARIABLE,
+    REFERENCE,
+    Path,
+    is_reference,
+    path_of,
+    problem_with,
+    references_in,
+    written,
+)
 from webapp.model.scenario import Script
 from webapp.model.states import GOING, reported
 from webapp.model.trace import Received
@@ -20,9 +29,9 @@ class Unknown:
 
 
 class Unset(Struct):
-    """It would come from a task that has not run."""
+    """It would come from a task that has not run, or not ended."""
 
-    task: str
+    source: "TaskRun"
 
 
 UNKNOWN = Unknown()
@@ -58,7 +67,7 @@ def fill(text: str, reader: "TaskRun", *, nested: bool = False) -> Filled:
             filled.problems.append(problem)
             return found[0]
         if path[:2] == ("job", "parameters") and not nested:
-            inner = fill(run.parameters[path[2]], reader, nested=True)
+            inner = _job_parameter(path[2], reader)
             filled.values |= inner.values
             filled.unknown += inner.unknown
             filled.unset += inner.unset
@@ -69,15 +78,31 @@ def fill(text: str, reader: "TaskRun", *, nested: bool = False) -> Filled:
             filled.unknown.append(written(*path))
             return found[0]
         if isinstance(value, Unset):
-            filled.unset.append(f"{written(*path)} has no value, because {value.task} has not run")
+            lack = "has not ended" if value.source.state in GOING else "did not run"
+            filled.unset.append(f"{written(*path)} has no value, because {value.source.key} {lack}")
             return found[0]
         if path[0] == "tasks":
             filled.values[written(*path)] = value
-        return as_text(value)
+        shown = as_text(value)
+        if path[0] == "input":
+            # An item keeps whatever could not be filled in the loop's inputs.
+            filled.unknown += _left_unfilled(shown)
+        return shown
 
     filled.unknown += BUNDLE_VARIABLE.findall(text)
     filled.text = REFERENCE.sub(replace, text)
     return filled
+
+
+def _left_unfilled(text: str) -> list[str]:
+    return BUNDLE_VARIABLE.findall(text) + [written(*path) for path in references_in(text)]
+
+
+def _job_parameter(name: str, reader: "TaskRun") -> Filled:
+    """What a Run Job task handed down was filled in the calling job, and its references mean nothing in this one."""
+    if handed := reader.run.handed_down.get(name):
+        return Filled(handed.value, unknown=[] if handed.known else [written("job", "parameters", name)])
+    return fill(reader.run.parameters[name], reader, nested=True)
 
 
 def _look_up(path: Path, reader: "TaskRun", filled: Filled) -> Any:
@@ -105,9 +130,9 @@ def _of_task(source: "TaskRun", nested: bool, members: list[str], filled: Filled
         case ["execution_count"]:
             return source.executions
         case ["result_state"]:
-            return Unset(source.key) if source.state in GOING else reported(source.state).lower()
+            return Unset(source) if source.state in GOING else reported(source.state).lower()
         case ["values" | "output", *_] if not source.attempt or source.state in GOING:
-            return Unset(source.key)
+            return Unset(source)
         case ["values", *names] if nested:
             filled.rules.append("loop-values")
             values = [_member(iteration.script.values, names) for iteration in source.iterations]
@@ -148,8 +173,9 @@ def receive(reader: "TaskRun") -> tuple[tuple[Received, ...], list[str]]:
     problems = []
     for origin, parameters in sources:
         for name, text in parameters.items():
-            filled = fill(text, reader, nested=origin == "job")
+            filled = _job_parameter(name, reader) if origin == "job" else fill(text, reader)
             problems += filled.problems
+            known = not (filled.unknown or filled.unset)
             beaten = received[name].value if name in received else None
-            received[name] = Received(name, text, filled.text, origin, not (filled.unknown or filled.unset), beaten)
+            received[name] = Received(name, text, filled.text, origin, known, beaten)
     return tuple(received.values()), problems

@@ -14,7 +14,7 @@ from webapp.engine.substitution import receive
 from webapp.model.job import Job, Task
 from webapp.model.scenario import DEFAULT_DURATION, Script
 from webapp.model.states import BLOCKED, CANCELED, FAILED, GOING, QUEUED, RUNNING, SUCCESS, TIMEDOUT, WAITING_FOR_RETRY
-from webapp.model.times import clock, span
+from webapp.model.times import clock, span, tidy
 from webapp.model.trace import Cause, Choice, Event, Received
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # Unlimited retries that have failed this often on the script's last entry are shown to be endless.
 PROOF_OF_ENDLESS = 2
+UNASKED_RETRY = "serverless-retry-count"
 
 
 class TaskRun:
@@ -58,10 +59,12 @@ class TaskRun:
         self._loop: Loop | None = None
         self._began: float = 0
         self._repeats = 0
+        self._handed: tuple[Received, ...] = ()
         self._timers: list[Timer] = []
         self._cancel: list[Timer] = []
-        if script.cancel_at is not None:
-            agenda = run.recorder.agenda
+        agenda = run.recorder.agenda
+        # A cancel strikes once: one meant for an earlier try of this job does not wait for the next.
+        if script.cancel_at is not None and run.zero + script.cancel_at > run.retried_at:
             at = max(agenda.now, run.zero + script.cancel_at)
             self._cancel.append(agenda.add(at, STRIKE, self.order, self.cancel, run.endless))
 
@@ -71,7 +74,18 @@ class TaskRun:
 
     @property
     def endless(self) -> bool:
-        return self.run.endless or self._repeats >= PROOF_OF_ENDLESS
+        return self.retries_forever or self.run.endless
+
+    @property
+    def retries_forever(self) -> bool:
+        return self._repeats >= PROOF_OF_ENDLESS
+
+    def doubt_endless(self) -> None:
+        """This attempt differs from the others, so its failure proves nothing about the next."""
+        if self.retries_forever:
+            self.run.recorder.agenda.revive()
+        self._repeats = -1
+        self.run.disturb()
 
     def iterate(
         self, task: Task, script: Script, number: int, item: Any, on_end: Callable[["TaskRun"], None]
@@ -112,7 +126,8 @@ class TaskRun:
         if task.warn_after:
             self.after(task.warn_after, STRIKE, self._warn)
         if task.timeout:
-            self.end_soon(Ending(TIMEDOUT, "timed-out", {"limit": span(task.timeout)}), task.timeout, STRIKE)
+            also = ("loop-edges",) if task.for_each else ()
+            self.end_soon(Ending(TIMEDOUT, "timed-out", {"limit": span(task.timeout)}, also), task.timeout, STRIKE)
         self._work(received)
 
     def _work(self, received: tuple[Received, ...]) -> None:
@@ -142,19 +157,24 @@ class TaskRun:
     def _run_child(self, job: Job, received: tuple[Received, ...]) -> None:
         def ended(result: str, step: int) -> None:
             state = SUCCESS if result in self.run.rules.policies.child_run_successes else FAILED
-            facts = {"job": job.name, "result": self.run.rules.states[result].label}
-            # Both readings agree on a run that plainly succeeded or failed.
+            facts = {"job": job.name or "its job", "result": self.run.rules.states[result].label}
             reason = "child-run-agreed" if result in (SUCCESS, FAILED) else "child-run-ended"
             self.end_soon(Ending(state, reason, facts, causes=(Cause(step, result),)))
 
-        self.child = self.run.nested(self, job, {parameter.name: parameter.value for parameter in received}, ended)
+        # With other parameters, such as the execution count, a job that reads them to decide may end another way.
+        if self.child and received != self._handed and any(map(_decides, job.tasks.values())):
+            self._repeats = -1
+        self._handed = received
+        self.child = self.run.nested(self, job, received, ended)
         self.after(0, START, self.child.begin)
 
     def cancel(self) -> None:
+        self.run.disturb()
         reason = "canceled" if self.state == RUNNING else "canceled-waiting"
         self.end(Ending(CANCELED, reason, also=("cancel-siblings",), injected=True))
 
     def fail(self) -> None:
+        self.run.disturb()
         if self.state == RUNNING:
             self.end(Ending(FAILED, "failed-there", injected=True))
         else:
@@ -170,13 +190,15 @@ class TaskRun:
         self.state = ending.state
         if was_running and ending.state in (FAILED, TIMEDOUT) and not self.run.halted:
             rules, asides, facts = self._consider_retry(ending, rules)
+        if self.attempt > 1 and ending.state == SUCCESS:
+            rules += self._rules_behind_retry()
         self.doomed = False
         self.outcome = facts.get("outcome")
         self._record(ending.reason, rules, ending.causes, asides, facts, injected=ending.injected)
         if ending.guess:
             self.guess(*ending.guess)
         if self.attempt and not (self.state in GOING and task.notifications.alert_on_last_attempt):
-            recorder.notify_ending(task.notifications, ending.state)
+            recorder.notify_ending(task.notifications, ending.state, retried=self.state in GOING)
         elif not self.attempt and self.run.rules.policies.unrun_tasks_notify and self.state in self.run.rules.failures:
             recorder.notify_ending(task.notifications, FAILED)
         if self._loop:
@@ -190,36 +212,47 @@ class TaskRun:
     def _consider_retry(
         self, ending: Ending, rules: tuple[str, ...]
     ) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, Any]]:
-        task, recorder = self.task, self.run.recorder
+        task = self.task
+        serverless = task.worker.auto_optimized and ending.state == FAILED
         if task.condition or task.for_each:
-            return rules, (), ending.facts
-        unasked = task.auto_optimized and not task.max_retries and ending.state == FAILED
+            return rules, (UNASKED_RETRY,) if serverless and ending.reason == "loop-failed" else (), ending.facts
+        unasked = serverless and not task.max_retries
         retries = self.run.rules.policies.serverless_retries if unasked else task.max_retries
+        by_hand = self.doomed or ending.reason == "failed-there"
         facts = dict(ending.facts)
-        asides: tuple[str, ...] = ()
         if ending.state == TIMEDOUT and retries and not task.retry_on_timeout:
             facts["then"] = "timeout-not-retried"
         elif retries < 0 or self.attempt <= retries:
-            recorder.spend(1, self.key)
-            scripted = not self.doomed and ending.reason != "failed-there"
-            self._repeats += retries < 0 and scripted and self.attempt >= len(self.script.attempts)
-            wait = max(0, self._began + task.retry_interval - recorder.agenda.now)
-            self.state = WAITING_FOR_RETRY
-            self.after(wait, START, lambda: self.start("retrying"))
-            facts |= {"ended": ending.state, "then": "will-retry-later" if wait else "will-retry"}
-            facts |= (
-                {"retry_at": clock(recorder.agenda.now + wait), "interval": span(task.retry_interval)} if wait else {}
-            )
+            self._repeats += retries < 0 and not by_hand and self.attempt >= len(self.script.attempts)
+            facts |= {"ended": ending.state, **self._wait_for_retry()}
         else:
             facts["then"] = "retries-used" if retries else "no-retries"
         rules = (*rules, self._rule(facts["then"]))
-        if unasked:
-            # The unpublished retry changes the state only if the next attempt would have gone otherwise.
-            decisive = self.doomed or ending.reason == "failed-there" or len(set(self.script.attempts)) > 1
-            rules, asides = (
-                ((*rules, "serverless-retry-count"), ()) if decisive else (rules, ("serverless-retry-count",))
-            )
+        # The unpublished retry changes the state only if the next attempt would have gone otherwise.
+        if unasked and (by_hand or self.script.attempt(self.attempt + 1) != self.script.attempt(self.attempt)):
+            rules += (UNASKED_RETRY,)
+        asides = (UNASKED_RETRY,) if serverless and self.state == FAILED and UNASKED_RETRY not in rules else ()
         return tuple(dict.fromkeys(rules)), asides, facts
+
+    def _wait_for_retry(self) -> dict[str, str]:
+        recorder, interval = self.run.recorder, self.task.retry_interval
+        recorder.spend(1, self.key)
+        self.state = WAITING_FOR_RETRY
+        now = recorder.agenda.now
+        if self.retries_forever and now == self._began and not interval:
+            # Endless attempts that take no time would keep the clock from ever reaching the other tasks.
+            return {"then": "will-retry-forever"}
+        wait = tidy(max(0, self._began + interval - now))
+        self.after(wait, START, lambda: self.start("retrying"))
+        if wait:
+            return {"then": "will-retry-later", "retry_at": clock(now + wait), "interval": span(interval)}
+        return {"then": "will-retry"}
+
+    def _rules_behind_retry(self) -> tuple[str, ...]:
+        """The assumptions without which there would have been no further attempt."""
+        if not self.task.max_retries:
+            return (UNASKED_RETRY,)
+        return ("repair-run-if",) if self.before and self.before.executions else ()
 
     def guess(self, kind: str, value: Any, unknown: str) -> None:
         self.run.recorder.choices.append(Choice(self.step, kind, value, unknown))
@@ -268,3 +301,7 @@ class TaskRun:
                 received=received,
             )
         )
+
+
+def _decides(task: Task) -> bool:
+    return bool(task.condition or task.for_each or task.child)

@@ -74,6 +74,9 @@ def narrate(events: Sequence[Event], step: int, rules: Rules) -> Sentence:
     template = rules.reasons[event.reason].sentence
     if then := event.facts.get("then"):
         template += " " + rules.reasons[then].sentence
+    if event.repair and not event.scope:
+        # It may well have started in an earlier pass.
+        template = template.replace("never started", "did not start in this repair")
     if event.scope and event.task is None:
         template = template.replace("The run", "{run}", 1)
     fields: dict[str, object] = {

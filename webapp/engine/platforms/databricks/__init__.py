@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from webapp.engine.platforms.databricks.reasons import REASONS, STATE_NAMES
-from webapp.engine.platforms.databricks.rows import FAILURES, result_table, run_if_tables
+from webapp.engine.platforms.databricks.result_rows import result_table
+from webapp.engine.platforms.databricks.rows import FAILURES, run_if_tables
 from webapp.engine.platforms.databricks.topics import TOPICS
 from webapp.engine.rules import Limits, Operator, Policies, Rules
 from webapp.model.states import CANCELED, FAILED, SKIPPED, SUCCESS, SUCCESS_WITH_FAILURES, TIMEDOUT
@@ -52,6 +53,7 @@ def rules(other: frozenset[str]) -> Rules:
         result=result_table(other),
         other_reasons=REASONS,
         limits=LIMITS,
+        other_readings=other,
         policies=Policies(
             operators=OPERATORS,
             cancel_run_stops_everything="cancel-run-waiting" not in other,

@@ -18,7 +18,7 @@ STATE_NAMES = {
     states.EXCLUDED: StateName("Excluded", "{was} Excluded"),
     states.DISABLED: StateName("Disabled", "{is} Disabled"),
     states.DESELECTED: StateName("Not selected", "{was} not selected"),
-    states.UNTAKEN: StateName("Branch not taken", "took the other branch"),
+    states.UNTAKEN: StateName("Branch not taken", "did not take this branch"),
     states.SKIPPED: StateName("Skipped", "{was} skipped"),
 }
 
@@ -34,10 +34,12 @@ REASONS = (
     Reason(
         "never-ends-retrying", "retries", "The run never ends: {causes}, with unlimited retries that never succeed."
     ),
+    Reason("never-ends", "retries", "The run never ends: {causes}, because of a hang and of unlimited retries."),
     Reason("disabled", "disabled", "{task} is disabled in the job, so it is skipped on every run."),
     Reason("disabled-for-run", "disabled", "{task} is skipped, because you disabled it for this run."),
     Reason("deselected", "deselected", "{task} was not selected for this partial run, so it ends Disabled."),
     Reason("ready", "waits-for-all", "{task} has no parent left to wait for, and is about to be judged."),
+    Reason("not-called", "run-job", "{task} has not been judged, because no run of its job has started."),
     Reason("succeeded", "retries", "{task} succeeded after {took}."),
     Reason("recovered", "retries", "{task} succeeded on attempt {attempt}, so the earlier ones no longer count."),
     Reason("failed", "retries", "{task} failed, because you made it fail."),
@@ -47,6 +49,7 @@ REASONS = (
     Reason(
         "will-retry-later", "retry-interval", "It will be retried at {retry_at}, {interval} after this attempt began."
     ),
+    Reason("will-retry-forever", "retries", "It will be retried for ever, so its further attempts are not shown."),
     Reason("no-retries", "retries", "It has no retries."),
     Reason("retries-used", "retries", "That was the last of its {attempt} attempts."),
     Reason("timeout-not-retried", "task-timeout", "Its retries do not apply, because Retry on timeout is off."),
@@ -63,7 +66,7 @@ REASONS = (
         "cancel-run-waiting",
         "{task} never started, because the run was canceled and nothing new starts after that.",
     ),
-    Reason("stopped-by-job-timeout", "job-timeout-tasks", "{task} was stopped, because the job's timeout struck."),
+    Reason("stopped-by-job-timeout", "job-timeout-tasks", "{task} ended {state}, because the job's timeout struck."),
     Reason(
         "blocked-in-timed-out-run", "job-timeout-tasks", "{task} never started, because the job's timeout struck first."
     ),
@@ -77,7 +80,8 @@ REASONS = (
         "disabled-supplier-order",
         "{task} started, because no parent that takes part is left to wait for.",
     ),
-    Reason("bad-reference", "bad-reference", "{task} failed on a reference that does not exist. {problem}"),
+    Reason("started-without-waiting", "disabled-supplier-order", "{task} started without waiting for its parents."),
+    Reason("bad-reference", "bad-reference", "{task} failed on a bad reference. {problem}"),
     Reason("compared", "compare", "{task} came out {outcome}: {comparison} compares {mode}.{remark}"),
     Reason("outcome-chosen", "false-is-success", "{task} came out {outcome}, because you chose that branch."),
     Reason(
@@ -88,14 +92,14 @@ REASONS = (
     Reason(
         "operand-type", "operand-types", "{task} failed: {reference} is {type}, not a number, a string or a boolean."
     ),
-    Reason("bad-operand", "bad-operand", "{task} could not compare: {problem}."),
+    Reason("bad-operand", "bad-operand", "{task} could not compare, and ended {state}: {problem}."),
     Reason("iteration-started", "loop-concurrency", "{task} started with the input {input}."),
     Reason("loop-succeeded", "loop", "{task} succeeded: {count} succeeded, {at_once} at a time."),
     Reason("loop-empty", "loop-empty", "{task} succeeded at once, because its inputs are an empty array."),
     Reason("loop-failed", "loop-failure", "{task} failed once every iteration had ended: {causes}."),
-    Reason("loop-canceled", "loop-edges", "{task} did not succeed: {causes}."),
+    Reason("loop-canceled", "loop-edges", "{task} ended {state}, because {causes}."),
     Reason("bad-inputs", "loop-edges", "{task} failed: {problem}."),
     Reason("stopped-with-loop", "loop-edges", "{task} was canceled, because its loop stopped."),
     Reason("child-run-ended", "run-job-result", "{task} ended {state}, because the run of {job} ended {result}."),
-    Reason("child-run-agreed", "run-job", "{task} ended {state}, because the run of {job} did."),
+    Reason("child-run-agreed", "run-job-result", "{task} ended {state}, because the run of {job} did."),
 )

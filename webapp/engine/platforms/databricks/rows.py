@@ -1,4 +1,4 @@
-"""The rows that decide whether a task runs and how a run ends."""
+"""The rows that decide whether a task runs."""
 
 from dataclasses import replace
 
@@ -13,8 +13,6 @@ from webapp.engine.rules import (
     Test,
     all_in,
     any_in,
-    last,
-    leaf,
     none_in,
 )
 from webapp.model.states import (
@@ -24,9 +22,7 @@ from webapp.model.states import (
     DISABLED,
     EXCLUDED,
     FAILED,
-    SKIPPED,
     SUCCESS,
-    SUCCESS_WITH_FAILURES,
     TIMEDOUT,
     UNTAKEN,
     UPSTREAM_CANCELED,
@@ -55,24 +51,36 @@ BESIDE_DISABLED = (("disabled-parent", any_in(DISABLED)),)
 BESIDE_DESELECTED = (("deselected-edges", any_in(DESELECTED)),)
 
 
+def either_way(name: str, rule: str, because: str, test: Test, verdict: str, about: tuple[str, ...] = ()) -> Row:
+    """A row whose verdict depends on the reading, with a sentence that says which it was."""
+    return Row(
+        name,
+        rule,
+        f"{{task}} {'started' if verdict == RUN else 'never started'}, because {because}.",
+        test,
+        verdict,
+        about,
+    )
+
+
 def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
     def opening(*, default: bool = False, handler: bool = False) -> tuple[Row, ...]:
         """What is settled before a condition is looked at."""
         return (
             Row("root", "parallel", "{task} started at once, because it depends on nothing.", NO_EDGES, RUN)
             if default
-            else Row(
+            else either_way(
                 "root-with-run-if",
                 "root-run-if",
-                "{task} depends on nothing, so its Run if has no parents to judge.",
+                "it depends on nothing, so its Run if has no parents to judge",
                 NO_EDGES,
                 EXCLUDED if handler and "root-run-if" in other else RUN,
             ),
             Row("waiting", "waits-for-all", "{task} is waiting for {causes}.", any_in(BLOCKED), WAIT, (BLOCKED,)),
-            Row(
+            either_way(
                 "parents-deselected" if default else "parents-deselected-with-run-if",
                 "deselected" if default else "deselected-edges",
-                "{task} has no parent in this run to judge: {causes}.",
+                "it has no parent in this run to judge: {causes}",
                 all_in(DESELECTED),
                 EXCLUDED if handler and "deselected-edges" in other else RUN,
             ),
@@ -97,7 +105,10 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
         )
 
     def beside_deselected(*rows: Row) -> tuple[Row, ...]:
-        return tuple(replace(row, also=row.also + BESIDE_DESELECTED) for row in rows)
+        return also(rows, BESIDE_DESELECTED)
+
+    def also(rows: tuple[Row, ...], rules: tuple[tuple[str, Test], ...]) -> tuple[Row, ...]:
+        return tuple(replace(row, also=row.also + rules) for row in rows)
 
     def beside_disabled(name: str, unmet: Test) -> tuple[Row, ...]:
         """Only the other reading gives a task that misses its condition beside a disabled parent a row of its own."""
@@ -151,7 +162,14 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
         DISABLED,
         (DISABLED,),
     )
-    return {
+    untaken_and_failed = Row(
+        "one-success-untaken-and-failed",
+        "untaken-and-failed",
+        "{task} started, because an untaken branch counts as a success: {causes}.",
+        any_in(UNTAKEN) & any_in(*FAILURES),
+        RUN,
+    )
+    conditions = {
         "ALL_SUCCESS": RunIf(
             "All succeeded",
             "every parent counts as a success",
@@ -162,7 +180,7 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
                 Row(
                     "all-success-untaken",
                     "untaken-default",
-                    "{task} depends on a branch that did not come about: {causes}.",
+                    "{task} started, although {causes}." if "untaken-default" in other else NEVER_STARTED,
                     any_in(UNTAKEN),
                     RUN if "untaken-default" in other else EXCLUDED,
                     (UNTAKEN,),
@@ -195,13 +213,7 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
                     (EXCLUDED,),
                     HARMLESS[:1] + BESIDE_DISABLED,
                 ),
-                Row(
-                    "one-success-untaken-and-failed",
-                    "untaken-and-failed",
-                    "{task} has an untaken branch beside a failure: {causes}.",
-                    any_in(UNTAKEN) & any_in(*FAILURES),
-                    UPSTREAM_FAILED if "untaken-and-failed" in other else RUN,
-                ),
+                *(() if "untaken-and-failed" in other else (untaken_and_failed,)),
                 Row(
                     "one-success-untaken",
                     "at-least-one-success",
@@ -209,9 +221,9 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
                     none_in(*FAILURES),
                     RUN,
                     (UNTAKEN,),
-                    HARMLESS[1:] + BESIDE_DISABLED,
+                    (*HARMLESS[1:], ("excluded-is-success", ALWAYS), *BESIDE_DISABLED),
                 ),
-                *upstream("one-success", "at-least-one-success"),
+                *also(upstream("one-success", "at-least-one-success"), (("untaken-and-failed", any_in(UNTAKEN)),)),
             ),
             all_disabled,
         ),
@@ -297,55 +309,15 @@ def run_if_tables(other: frozenset[str]) -> dict[str, RunIf]:
             any_disabled,
         ),
     }
+    if "disabled-unmet" in other:
+        return {name: _disabled_late(condition) for name, condition in conditions.items()}
+    return conditions
 
 
-def result_table(other: frozenset[str]) -> Table:
-    """These rows see each task's state, and again as `leaf(state)` or `last(state)` if nothing below it takes part."""
-
-    def any_leaf(name: str, rule: str, sentence: str, states: tuple[str, ...], verdict: str) -> Row:
-        return Row(name, rule, sentence, any_in(*states), verdict, states)
-
-    decided = "The run ended {state}, because its leaves decide: {causes}."
-    harmless = (("harmless-leaves", any_in(*map(leaf, (EXCLUDED, DISABLED, DESELECTED)))),)
-    otherwise = "canceled-leaf" in other
-    return Table(
-        (
-            Row(
-                "run-skipped",
-                "all-disabled",
-                "The run was Skipped, because every task is Disabled.",
-                all_in(DISABLED, leaf(DISABLED)),
-                SKIPPED,
-            ),
-            any_leaf("leaf-failed", "leaves-decide", decided, (leaf(FAILED), leaf(UPSTREAM_FAILED)), FAILED),
-            any_leaf("leaf-timed-out", "canceled-leaf", decided, (leaf(TIMEDOUT),), TIMEDOUT if otherwise else FAILED),
-            any_leaf(
-                "leaf-canceled", "canceled-leaf", decided, tuple(map(leaf, CANCELS)), CANCELED if otherwise else FAILED
-            ),
-            any_leaf(
-                "last-failed",
-                "leaves-that-take-part",
-                "The run ended {state}: {causes}, and nothing below takes part in this run.",
-                tuple(map(last, FAILURES)),
-                SUCCESS_WITH_FAILURES if "leaves-that-take-part" in other else FAILED,
-            ),
-            Row(
-                "run-with-failures",
-                "leaves-decide",
-                "The run ended {state}: {causes}, but no leaf counts as failed, and the leaves decide.",
-                any_in(*FAILURES),
-                SUCCESS_WITH_FAILURES,
-                FAILURES,
-                (SOME_FAILURE[2], *harmless),
-            ),
-            Row(
-                "run-succeeded",
-                "leaves-decide",
-                "The run Succeeded, because no task counts as failed.",
-                ALWAYS,
-                SUCCESS,
-                (leaf(SUCCESS), last(SUCCESS)),
-                harmless,
-            ),
-        )
-    )
+def _disabled_late(condition: RunIf) -> RunIf:
+    """Where a task can end Disabled during the run, that has to spread as it would have before it."""
+    if not condition.disabled_when:
+        return condition
+    test = none_in(BLOCKED) & condition.disabled_when.test
+    row = Row("parent-disabled-late", "disabled-unmet", NEVER_STARTED, test, DISABLED, (DISABLED,))
+    return replace(condition, table=Table((row, *condition.table.rows)))
