@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from webapp.engine.platforms import rules_for
+from webapp.engine.wording import counted
 from webapp.model import states
 from webapp.model.job import Job
 from webapp.model.task_types import task_type
@@ -47,9 +48,8 @@ def print_jobs(jobs: list[Job]) -> None:
     for job in jobs:
         rules = rules_for(job.platform)
         edges = sum(map(len, job.parents.values()))
-        click.echo(
-            f"{click.style(plain(job.name) or '(unnamed)', bold=True)}: {len(job.tasks)} task{'s' * (len(job.tasks) != 1)}, {edges} edge{'s' * (edges != 1)}"
-        )
+        name = click.style(plain(job.name) or "(unnamed)", bold=True)
+        click.echo(f"{name}: {counted(len(job.tasks), 'task')}, {counted(edges, 'edge')}")
         rows = []
         for task in job.tasks.values():
             parents = ", ".join(on.task_key + (f" ({on.outcome})" if on.outcome else "") for on in task.depends_on)

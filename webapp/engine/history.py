@@ -48,6 +48,15 @@ class History:
         event = self.latest(task, step, scope)
         return event.state if event else BLOCKED
 
-    def step_at(self, time: float) -> int:
-        """The last step at or before a time."""
-        return max(0, bisect_right(self.events, time, key=lambda event: event.time) - 1)
+    def iterations(self, opening: int, step: int) -> list[tuple[str, Event | None]]:
+        """The input and latest event of each iteration of the loop that began at `opening`; None while it is queued."""
+        loop = self.events[opening]
+        kept = set(loop.facts.get("kept", ()))
+        iterations = []
+        for number, item in enumerate(loop.facts.get("inputs", ())):
+            steps = self.steps(loop.task, step, loop.scope, number)
+            # Steps from before the loop last began count only if a repair kept the iteration.
+            iterations.append(
+                (item, self.events[steps[-1]] if steps and (steps[-1] > opening or number in kept) else None)
+            )
+        return iterations

@@ -32,7 +32,7 @@ def result_of(trace: Trace, job: Job, rules: Rules) -> dict[str, Any]:
         "result": trace.result,
         "duration": None if trace.result == RUNNING else trace.end,
         **_reasoning(explain_steps(history, rules, [history.last])),
-        "tasks": _tasks(history, job, rules, ()),
+        "tasks": task_results(history, job, rules, (), history.last),
         "choices": [
             {
                 "task": str(name_of(trace.events[choice.step])),
@@ -59,26 +59,16 @@ def _reasoning(why: Explanation) -> dict[str, str]:
     return {"why": "".join(why.sentence), "rule": why.rules[0], "grade": why.grade.name.lower()}
 
 
-def _iterations(history: History, opening: int) -> list[dict[str, str]]:
-    """An iteration's steps from before the loop last opened count only if a repair kept it."""
-    loop = history.events[opening]
-    kept = set(loop.facts.get("kept", ()))
-    iterations = []
-    for number, item in enumerate(loop.facts.get("inputs", ())):
-        steps = history.steps(loop.task, history.last, loop.scope, number)
-        current = steps and (steps[-1] > opening or number in kept)
-        iterations.append({"input": item, "state": history.events[steps[-1]].state if current else QUEUED})
-    return iterations
-
-
-def _tasks(history: History, job: Job, rules: Rules, scope: Scope) -> dict[str, Any]:
+def task_results(history: History, job: Job, rules: Rules, scope: Scope, step: int) -> dict[str, Any]:
+    """Each task as it stands at `step`. `job` is the job that runs in `scope`."""
     tasks = {}
     for key, task in job.tasks.items():
-        why = explain_task(history, job, rules, key, history.last, scope)
-        steps = history.steps(key, history.last, scope)
-        openings = [step for step in steps if history.events[step].task and history.events[step].opens]
-        opened = [history.events[step] for step in openings]
-        latest = history.latest(key, history.last, scope)
+        why = explain_task(history, job, rules, key, step, scope)
+        openings = [
+            own for own in history.steps(key, step, scope) if history.events[own].task and history.events[own].opens
+        ]
+        opened = [history.events[own] for own in openings]
+        latest = history.latest(key, step, scope)
         fields: dict[str, Any] = {
             "state": reported(why.state),
             "start": opened[0].time if opened else None,
@@ -91,8 +81,11 @@ def _tasks(history: History, job: Job, rules: Rules, scope: Scope) -> dict[str, 
         if opened and opened[-1].received:
             fields["parameters"] = {parameter.name: parameter.value for parameter in opened[-1].received}
         if opened and task.for_each:
-            fields["iterations"] = _iterations(history, openings[-1])
-        if task.child and history.steps(None, history.last, (*scope, key)):
-            fields["tasks"] = _tasks(history, task.child, rules, (*scope, key))
+            iterations = history.iterations(openings[-1], step)
+            fields["iterations"] = [
+                {"input": item, "state": event.state if event else QUEUED} for item, event in iterations
+            ]
+        if task.child and history.steps(None, step, (*scope, key)):
+            fields["tasks"] = task_results(history, task.child, rules, (*scope, key), step)
         tasks[key] = fields
     return tasks

@@ -10,6 +10,7 @@ from webapp.engine.recorder import WARNING, Recorder
 from webapp.engine.rules import RUN, WAIT, Ruling, last, leaf
 from webapp.engine.selection import Selection, disabled_tasks, select
 from webapp.engine.task_run import TaskRun
+from webapp.engine.wording import counted
 from webapp.model.graph import reachable
 from webapp.model.job import Dependency, Job
 from webapp.model.scenario import UNSCRIPTED, Scope, Script
@@ -107,7 +108,7 @@ class Run:
         self._open = len(fresh)
         self._settled = set(job.tasks).difference(fresh) | set(self._selection.absent)
 
-        count = f"{len(fresh):,} task{'s' * (len(fresh) != 1)}"
+        count = counted(len(fresh), "task")
         self._record(
             RUNNING, "repair-started" if before else "run-started", {"count": count}, opens=True, blocks=tuple(fresh)
         )

@@ -24,6 +24,10 @@ class Name(str):
 Sentence = list[str]
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def name_of(event: Event) -> Name:
     path = [*event.scope, event.task, event.iteration]
     parts = [f" › {part}" if isinstance(part, str) else f" #{part}" for part in path if part is not None]

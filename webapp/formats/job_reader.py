@@ -101,7 +101,11 @@ class _Reader:
         max_retries = int(self._number(field["max_retries"], low=-1, whole=True))
         if max_retries and kind in ("for_each_task", "condition_task"):
             advice = "belong on its nested task" if kind == "for_each_task" else "do not apply to an If/else"
-            self._notes.append(field["max_retries"].say(f"The retries of “{key}” are ignored: they {advice}."))
+            self._notes.append(
+                field["max_retries"].say(
+                    f"The retries of “{key}” are ignored, and {self._rules.label} would refuse them: they {advice}."
+                )
+            )
         if nested and kind == "for_each_task":
             raise body.error("A For each cannot be nested in another. Flatten the pairs into one array instead.")
         return Task(

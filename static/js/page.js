@@ -1,0 +1,89 @@
+// What every page has: the theme, dialogs, menus, and opening a job by drop or paste.
+
+import "./keys.js";
+import { clearErrors } from "./messages.js";
+
+const root = document.documentElement;
+
+document.getElementById("theme").addEventListener("click", () => {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  // biome-ignore lint/suspicious/noDocumentCookie: the server reads it, so that no page flashes the wrong theme
+  document.cookie = `theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+});
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (menu === except) continue;
+    if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+    menu.open = false;
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const stays = !target.closest(".sheet a, .sheet button") || target.closest(".remove, .saving");
+  closeMenus(stays ? target.closest("details.menu") : null);
+  const opener = target.closest("[data-dialog]");
+  if (opener) document.getElementById(opener.dataset.dialog).showModal();
+  // A dialog is itself the target only of a click on its backdrop or its rim.
+  if (target.matches("dialog")) target.close();
+});
+
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Escape" || !document.querySelector("details.menu[open]")) return;
+    event.preventDefault();
+    closeMenus();
+  },
+  true,
+);
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.querySelector("[data-pick-two]")?.addEventListener("change", ({ target, currentTarget }) => {
+  const others = [...currentTarget.querySelectorAll(":checked")].filter((box) => box !== target);
+  if (others.length > 1) others.at(-1).checked = false;
+});
+
+const form = document.getElementById("open-form");
+
+function open(fill) {
+  form.closest("dialog").showModal();
+  clearErrors(form);
+  fill(form.elements);
+  form.requestSubmit();
+}
+
+form.elements.file.addEventListener("change", () => open(() => {}));
+// A file that was refused must not hide the text pasted after it, and may be chosen again once mended.
+form.addEventListener("htmx:finally:request", () => {
+  form.elements.file.value = "";
+});
+
+const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+document.addEventListener("dragover", (event) => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  document.body.classList.add("dropping");
+});
+document.addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+document.addEventListener("drop", (event) => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  document.body.classList.remove("dropping");
+  open(({ file }) => {
+    file.files = event.dataTransfer.files;
+  });
+});
+
+document.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData.getData("text");
+  if (!document.querySelector("[data-paste-opens]") || event.target.matches("input, textarea") || !pasted) return;
+  open(({ text }) => {
+    text.value = pasted;
+  });
+});

@@ -1,0 +1,117 @@
+// Everything that the workbench asks of the server goes through one queue. Each request reads the address and
+// the job's version when it is sent, so quick gestures build on each other and none is lost.
+
+import { clearErrors, showError } from "./messages.js";
+
+export const workbench = () => document.getElementById("workbench");
+
+const waiting = [];
+
+/** Tells the other modules: `sending` before a change, `drawn` after the whole workbench, `shown` after any answer. */
+export const events = new EventTarget();
+const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+
+export function writeAddress(changes) {
+  history.replaceState({ htmx: true }, "", addressWith(changes));
+}
+
+export function addressWith(changes, path = location.pathname) {
+  const url = new URL(path + location.search, location.href);
+  url.searchParams.delete("play");
+  for (const [name, value] of Object.entries(changes)) {
+    const text = Array.isArray(value) ? (value.length ? JSON.stringify(value) : null) : value;
+    if (text === null || text === undefined) url.searchParams.delete(name);
+    else url.searchParams.set(name, text);
+  }
+  return url.pathname + url.search;
+}
+
+function send(method, job, values = {}) {
+  return new Promise((finish) => {
+    Object.assign(job, { method, finish, isFollowed: () => waiting.length > 1 });
+    waiting.push(job);
+    showProgress();
+    htmx.ajax(method, location.pathname, {
+      source: document.body,
+      target: workbench(),
+      swap: "outerMorph",
+      values,
+      job,
+    });
+  });
+}
+
+/** Change the job or the scenario. Resolves to whether the server accepted it. */
+export function act(values, form, path) {
+  announce("sending");
+  return send("POST", { form, path }, values);
+}
+
+/** Change what is looked at. `whole` redraws the graph too. */
+export function look(changes, { whole = false, path } = {}) {
+  if (whole) announce("sending");
+  return send("GET", { changes, whole, path, selects: "task" in changes });
+}
+
+/** Bring the drawer up to the playhead, which `moment` gives when the request is sent. */
+export function follow(moment) {
+  if (!waiting.some((job) => job.moment && !job.sent)) send("GET", { moment });
+}
+
+export const isIdle = () => waiting.length === 0;
+export const whenIdle = () => (isIdle() ? Promise.resolve() : look({}));
+
+function showProgress() {
+  const saving = waiting.some((job) => job.method === "POST");
+  document.body.classList.toggle("unsaved", saving);
+  document.body.classList.toggle("busy", !isIdle());
+  // Until the new task's drawer arrives, the old one must not take edits that would go to the new task.
+  document.body.classList.toggle(
+    "selecting",
+    waiting.some((job) => job.selects),
+  );
+}
+
+document.addEventListener("htmx:before:request", (event) => {
+  const { job, request } = event.detail.ctx;
+  if (!job) return;
+  job.sent = true;
+  if (job.dropped) return event.preventDefault();
+  const { version, token } = workbench().dataset;
+  request.action = addressWith(job.moment?.() ?? job.changes ?? {}, job.path);
+  if (job.method === "POST") {
+    request.body.set("version", version);
+    if (job.form) clearErrors(job.form);
+  } else if (!job.whole) {
+    request.headers["Dagplay-Showing"] = token;
+    if (job.changes) writeAddress(job.changes);
+  }
+});
+
+document.addEventListener("htmx:after:swap", (event) => {
+  const { job, response } = event.detail.ctx;
+  if (!job) return;
+  const stale = response.headers.get("Dagplay-Stale");
+  job.accepted = !stale;
+  if (stale) {
+    // These were meant for a job that the user can no longer see.
+    for (const later of waiting) later.dropped = later.method === "POST";
+    showError(stale);
+  } else if (job.method === "POST") {
+    clearErrors();
+  }
+  if (response.headers.has("HX-Push-Url") || response.headers.has("HX-Replace-Url")) announce("drawn", job);
+  announce("shown", job);
+});
+
+document.addEventListener("htmx:finally:request", (event) => {
+  const { job } = event.detail.ctx;
+  if (!job) return;
+  waiting.splice(waiting.indexOf(job), 1);
+  showProgress();
+  job.finish(Boolean(job.accepted));
+});
+
+addEventListener("beforeunload", (event) => {
+  if (waiting.some((job) => job.method === "POST")) event.preventDefault();
+});

@@ -1,0 +1,136 @@
+"""What each card and edge shows: in the designer, and at every step of a replay."""
+
+import re
+from collections import Counter
+
+from msgspec import Struct
+
+from webapp.diagram.lettering import fitted, width_of
+from webapp.diagram.palette import STATE_STYLES
+from webapp.diagram.picture import Picture, card_id
+from webapp.engine.references import REFERENCE
+from webapp.engine.rules import Rules
+from webapp.engine.selection import disabled_tasks, select
+from webapp.model.job import Job, Task
+from webapp.model.scenario import Scope
+from webapp.model.states import BLOCKED, DISABLED, EXCLUDED, GOING, RUNNING, SUCCESS, SWITCHED_OFF, UNTAKEN
+from webapp.model.task_types import task_type
+from webapp.model.times import span
+from webapp.model.trace import Event, Trace
+
+
+class Look(Struct, frozen=True, array_like=True):
+    state: str = ""
+    word: str = ""
+    glyph: str = ""
+    note: str = ""
+
+
+PLAIN = Look()
+_IDLE_EDGE = Look(UNTAKEN)
+_WORD_SIZE, _WORD_MARGINS = 12, 50
+
+
+def state_look(state: str, rules: Rules, note: str = "") -> Look:
+    return Look(state, rules.states[state].label, STATE_STYLES[state].glyph, note)
+
+
+def design_looks(job: Job, picture: Picture, rules: Rules) -> dict[str, Look]:
+    """Each task's settings in brief; and the tasks that disabled ones will take with them."""
+    selection = select(job, rules, disabled_tasks(job))
+    room = picture.card_width - _WORD_MARGINS
+    looks = {}
+    for card in picture.cards:
+        task = card.task
+        if absence := selection.absent.get(task.key):
+            looks[card.id] = Look(
+                DISABLED, "Will be disabled" if absence.parents else "Disabled", STATE_STYLES[DISABLED].glyph
+            )
+        elif task.key in selection.starved:
+            looks[card.id] = Look("", "Its input is disabled", "triangle-alert")
+        else:
+            note = _settings_note(task)
+            word = _summary(task, rules)
+            looks[card.id] = Look("", fitted(word, _WORD_SIZE, room - width_of(note, _WORD_SIZE)), "", note)
+    return looks | {edge.id: _IDLE_EDGE for edge in picture.edges if edge.parent in selection.absent}
+
+
+def _summary(task: Task, rules: Rules) -> str:
+    if condition := task.condition:
+        left, right = (REFERENCE.sub(_last_part, side) or '""' for side in (condition.left, condition.right))
+        return f"{left} {rules.policies.operators[condition.op].symbol} {right}"
+    return f"Runs {task.child.name}" if task.child and task.child.name else task_type(task.kind).label
+
+
+def _last_part(reference: re.Match[str]) -> str:
+    return reference[1].rpartition(".")[2].strip("`")
+
+
+def _settings_note(task: Task) -> str:
+    if task.for_each:
+        return f"{task.for_each.concurrency} at once" if task.for_each.concurrency > 1 else ""
+    if task.max_retries and not task.condition:
+        return (
+            "∞ retries" if task.max_retries < 0 else f"{task.max_retries} retr{'y' if task.max_retries == 1 else 'ies'}"
+        )
+    return f"≤ {span(task.timeout)}" if task.timeout else ""
+
+
+class Frames:
+    """The changes to one job's picture at each step of a trace."""
+
+    def __init__(self, trace: Trace, picture: Picture, rules: Rules, scope: Scope = ()) -> None:
+        self._rules = rules
+        self._room = picture.card_width - _WORD_MARGINS
+        self._began: dict[str, float] = {}
+        self._inputs: dict[str, int] = {}
+        self._done: Counter[str] = Counter()
+        self._leaving: dict[str, list[tuple[str, str | None]]] = {card.task.key: [] for card in picture.cards}
+        for edge in picture.edges:
+            self._leaving[edge.parent].append((edge.id, edge.outcome))
+        self._blocked = state_look(BLOCKED, rules)
+        # A called job has no run, and so no Blocked tasks, until its Run Job task starts.
+        first = Look("", "Not started", self._blocked.glyph) if scope else self._blocked
+        self.opening = {card.id: first for card in picture.cards}
+        self.changes = [self._changes(event) if event.scope == scope else [] for event in trace.events]
+
+    def at(self, step: int) -> dict[str, Look]:
+        looks = dict(self.opening)
+        for changes in self.changes[: step + 1]:
+            looks.update(changes)
+        return looks
+
+    def _changes(self, event: Event) -> list[tuple[str, Look]]:
+        key = event.task
+        if key is None:
+            edges = [(edge, PLAIN) for key in event.blocks for edge, _ in self._leaving[key]]
+            return [(card_id(key), self._blocked) for key in event.blocks] + edges
+        if event.iteration is not None:
+            if event.state != SUCCESS:
+                return []
+            self._done[key] += 1
+            return [(card_id(key), state_look(RUNNING, self._rules, f"{self._done[key]} of {self._inputs[key]}"))]
+        if event.opens and event.attempt == 1:
+            self._began[key] = event.time
+        if "inputs" in event.facts:
+            self._inputs[key], self._done[key] = len(event.facts["inputs"]), len(event.facts["kept"])
+        note = self._note(key, event)
+        if note and width_of(self._rules.states[event.state].label + note, _WORD_SIZE) > self._room:
+            note = ""
+        changes = [(card_id(key), state_look(event.state, self._rules, note))]
+        if event.state == EXCLUDED or event.state in SWITCHED_OFF:
+            return changes + [(edge, _IDLE_EDGE) for edge, _ in self._leaving[key]]
+        if outcome := event.facts.get("outcome"):
+            changes += [(edge, _IDLE_EDGE) for edge, its in self._leaving[key] if its != outcome]
+        return changes
+
+    def _note(self, key: str, event: Event) -> str:
+        if not event.attempt:
+            return ""
+        if "outcome" in event.facts:
+            return str(event.facts["outcome"])
+        if key in self._inputs:
+            return f"{self._done[key]} of {self._inputs[key]}"
+        if event.attempt > 1:
+            return f"try {event.attempt}" if event.state in GOING else f"{event.attempt} tries"
+        return "" if event.state in GOING else span(event.time - self._began[key])

@@ -1,0 +1,208 @@
+"""Edits to a job's graph: its tasks, their keys and types, and the edges between them."""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import count
+from typing import Any
+
+from webapp.engine.platforms import rules_for
+from webapp.engine.references import Path, renamed
+from webapp.model.errors import BadInputError, suggestion
+from webapp.model.graph import find_cycle
+from webapp.model.job import Job, Settings
+from webapp.model.nested import put
+from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES, task_type
+
+FIRST_KIND = "notebook_task"
+
+_COMPUTE_KEYS = (*CLUSTER_KEYS, "environment_key", "libraries", "disable_auto_optimization")
+_RETRY_KEYS = ("max_retries", "min_retry_interval_millis", "retry_on_timeout")
+_NOTIFICATION_KEYS = ("email_notifications", "webhook_notifications", "notification_settings")
+_LEADING_KEYS = ("task_key", "description", "depends_on", "run_if", "disabled")
+
+
+def blank_body(kind: str) -> Settings:
+    """A new task's own settings, with the first field that it needs left to fill in."""
+    if kind == "condition_task":
+        return {"op": "EQUAL_TO", "left": "true", "right": "true"}
+    if kind == "run_job_task":
+        return {"job_id": ""}
+    body: Settings = {}
+    for setting in task_type(kind).settings[:1]:
+        put(body, setting.path, [] if setting.shape == "lines" else "")
+    return body
+
+
+def first_settings(name: str) -> Settings:
+    return {"name": name, "tasks": [{"task_key": "task_1", FIRST_KIND: blank_body(FIRST_KIND)}]}
+
+
+class Draft:
+    """A copy of a job's settings, to change and then write back into the source."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.rules = rules_for(job.platform)
+        self.settings = deepcopy(job.settings)
+
+    def _all_tasks(self) -> Iterator[Settings]:
+        for task in self.settings["tasks"]:
+            yield task
+            if loop := task.get("for_each_task"):
+                yield loop["task"]
+
+    def task(self, key: str) -> Settings:
+        """A task's settings, a nested one's included."""
+        for task in self._all_tasks():
+            if task["task_key"] == key:
+                return task
+        raise BadInputError(f"There is no task “{key}”.{suggestion(key, self.job.tasks)}")
+
+    def _outer(self, key: str) -> Settings:
+        return self.task(self.job.loops.get(key, key))
+
+    def _free_key(self, stem: str, *, numbered: bool = False) -> str:
+        taken = {task["task_key"] for task in self._all_tasks()}
+        keys = (f"{stem[:90]}_{n}" if n > 1 or numbered else stem[:100] for n in count(1))
+        return next(key for key in keys if key not in taken)
+
+    def _insert(self, task: Settings, after: Settings | None) -> None:
+        tasks = self.settings["tasks"]
+        if len(tasks) >= self.rules.limits.tasks:
+            raise BadInputError(f"{self.rules.label} allows {self.rules.limits.tasks:,} tasks in a job.")
+        tasks.insert(tasks.index(after) + 1 if after else len(tasks), task)
+
+    def add(self, parent: str | None, outcome: str | None = None) -> str:
+        key = self._free_key("task", numbered=True)
+        task: Settings = {"task_key": key, FIRST_KIND: blank_body(FIRST_KIND)}
+        if parent is not None:
+            self.set_leading(task, "depends_on", [self._edge(parent, outcome)])
+        self._insert(task, None)
+        return key
+
+    def duplicate(self, key: str) -> str:
+        original = self._outer(key)
+        copy: Settings = deepcopy(original) | {"task_key": self._free_key(f"{original['task_key']}_copy")}
+        if loop := copy.get("for_each_task"):
+            loop["task"]["task_key"] = self._free_key(f"{loop['task']['task_key']}_copy")
+        self._insert(copy, original)
+        return str(copy["task_key"])
+
+    def delete(self, key: str) -> None:
+        task = self._outer(key)
+        if len(self.settings["tasks"]) == 1:
+            raise BadInputError("A job needs at least one task, so its last one cannot be deleted.")
+        self.settings["tasks"].remove(task)
+        for child in self.job.children[task["task_key"]]:
+            self.disconnect(task["task_key"], child, every_outcome=True)
+
+    def rename(self, key: str, new: str) -> None:
+        task, limits = self.task(key), self.rules.limits
+        if new == key:
+            return
+        if not re.fullmatch(limits.key_pattern, new):
+            raise BadInputError(limits.key_advice)
+        if any(other["task_key"] == new for other in self._all_tasks()):
+            raise BadInputError(f"Another task already has the key “{new}”.")
+        task["task_key"] = new
+        for child in self.settings["tasks"]:
+            for edge in child.get("depends_on") or ():
+                if edge["task_key"] == key:
+                    edge["task_key"] = new
+        self.follow_references(("tasks", key), ("tasks", new))
+
+    def follow_references(self, old: Path, new: Path) -> None:
+        def follow(holder: Any) -> None:
+            for place, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+                if isinstance(value, dict | list):
+                    follow(value)
+                elif isinstance(value, str) and "{{" in value:
+                    holder[place] = renamed(value, old, new)
+
+        follow(self.settings)
+
+    def _edge(self, parent: str, outcome: str | None) -> Settings:
+        task = self._outer(parent)
+        branch = {"outcome": "false" if outcome == "false" else "true"} if task.get("condition_task") else {}
+        return {"task_key": task["task_key"]} | branch
+
+    def connect(self, parent: str, child: str, outcome: str | None = None) -> None:
+        task, edge = self._outer(child), self._edge(parent, outcome)
+        parent, child = edge["task_key"], task["task_key"]
+        if parent == child:
+            raise BadInputError(f"{child} cannot depend on itself.")
+        if any(on.task_key == parent and on.outcome == edge.get("outcome") for on in self.job.tasks[child].depends_on):
+            raise BadInputError(f"{child} already depends on {parent}.")
+        if cycle := find_cycle(self.job.parents | {child: [*self.job.parents[child], parent]}):
+            start = cycle.index(child)
+            raise BadInputError(f"That would make a cycle: {' → '.join([*cycle[start:-1], *cycle[:start], child])}.")
+        self.set_leading(task, "depends_on", [*(task.get("depends_on") or ()), edge])
+
+    def disconnect(self, parent: str, child: str, outcome: str | None = None, *, every_outcome: bool = False) -> None:
+        task = self.task(child)
+        kept = [
+            edge
+            for edge in task.get("depends_on") or ()
+            if edge["task_key"] != parent
+            or not (every_outcome or (edge.get("outcome") or "").lower() == (outcome or ""))
+        ]
+        self.set_leading(task, "depends_on", kept or None)
+
+    def set_leading(self, task: Settings, name: str, value: Any) -> None:
+        """Set one of the fields that people look for at the top of a task."""
+        if value is None or name in task:
+            put(task, [name], value)
+            return
+        items = list(task.items())
+        earlier = _LEADING_KEYS[: _LEADING_KEYS.index(name)]
+        items.insert(max(n for n, (key, _) in enumerate(items) if key in earlier) + 1, (name, value))
+        task.clear()
+        task.update(items)
+
+    def set_run_if(self, key: str, run_if: str) -> None:
+        if run_if not in self.rules.run_if:
+            raise BadInputError(f"“{run_if}” is not a Run if condition.{suggestion(run_if, self.rules.run_if)}")
+        self.set_leading(self._outer(key), "run_if", None if run_if == self.rules.default_run_if else run_if)
+
+    def toggle_disabled(self, key: str) -> bool:
+        task = self._outer(key)
+        disabled = not self.job.tasks[task["task_key"]].disabled
+        self.set_leading(task, "disabled", disabled or None)
+        return disabled
+
+    def set_kind(self, key: str, kind: str) -> None:
+        """Wrapping a task in a loop, or unwrapping it, keeps its settings."""
+        task = self.task(key)
+        old = kind_of(task)
+        if kind == old:
+            return
+        if kind not in TASK_TYPES:
+            raise BadInputError(f"“{kind}” is not a task type.{suggestion(kind, TASK_TYPES)}")
+        if key in self.job.loops and kind in ("for_each_task", "condition_task"):
+            raise BadInputError(f"The nested task of a loop cannot be of the type {task_type(kind).label}.")
+        body = task.pop(old, None)
+        if kind == "for_each_task":
+            inner = {old: body} if old and old != "condition_task" else {FIRST_KIND: blank_body(FIRST_KIND)}
+            inner |= {name: task.pop(name) for name in (*_COMPUTE_KEYS, *_RETRY_KEYS) if name in task}
+            task[kind] = {"inputs": '["a", "b", "c"]', "task": {"task_key": self._free_key(f"{key}_iteration")} | inner}
+        elif old == "for_each_task" and kind_of(body["task"]) == kind:
+            task.update((name, value) for name, value in body["task"].items() if name != "task_key")
+        else:
+            task[kind] = blank_body(kind)
+        unwanted = () if task_type(kind).on_cluster or kind == "spark_submit_task" else _COMPUTE_KEYS
+        for name in (*unwanted, *((*_RETRY_KEYS, *_NOTIFICATION_KEYS) if kind == "condition_task" else ())):
+            task.pop(name, None)
+        if "condition_task" in (old, kind):
+            self._refit_edges_from(key)
+
+    def _refit_edges_from(self, parent: str) -> None:
+        for child in self.job.children.get(parent, ()):
+            edges = self.task(child)["depends_on"]
+            first, *rest = (n for n, edge in enumerate(edges) if edge["task_key"] == parent)
+            edges[first] = self._edge(parent, None)
+            edges[:] = [edge for n, edge in enumerate(edges) if n not in rest]
+
+
+def kind_of(task: Settings) -> str:
+    return next((name for name, body in task.items() if name.endswith("_task") and body is not None), "")

@@ -1,0 +1,35 @@
+"""Reading and changing nested plain data by path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+DataPath = Sequence[str | int]
+
+
+def value_at(data: Any, path: DataPath) -> Any:
+    """None if any step of the path is missing."""
+    for step in path:
+        if isinstance(data, list) and isinstance(step, int) and step < len(data):
+            data = data[step]
+        else:
+            data = data.get(step) if isinstance(data, dict) else None
+    return data
+
+
+def put(data: Any, path: DataPath, value: Any, keep: int = 0) -> None:
+    """Set a value, making mappings on the way. None removes it, and whatever that leaves empty below `keep` steps."""
+    step, rest = path[0], path[1:]
+    inner = value_at(data, [step])
+    if not rest and value is not None:
+        data[step] = value
+    elif value is not None:
+        if not isinstance(inner, dict | list):
+            inner = data[step] = {}
+        put(inner, rest, value)
+    elif not rest:
+        if inner is not None:
+            del data[step]
+    elif value_at(inner, rest) is not None:
+        put(inner, rest, None, keep - 1)
+        if not inner and keep <= 0 and isinstance(data, dict):
+            del data[step]

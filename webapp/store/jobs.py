@@ -1,0 +1,176 @@
+"""Saved jobs: immutable revisions, with undo and redo."""
+
+import time
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Engine, delete, insert, select, update
+
+from webapp.formats.source import Source, job_of
+from webapp.model.errors import BadInputError
+from webapp.store.database import owner_workspace
+from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
+
+
+class NamedScenario(Struct, frozen=True):
+    name: str
+    text: str
+    """In the scenario format."""
+
+
+class Content(Struct, frozen=True):
+    """All that one revision holds."""
+
+    source: Source
+    scenarios: tuple[NamedScenario, ...] = ()
+    links: tuple[tuple[str, str], ...] = ()
+    """Each Run Job `job_id` that stands for a saved job, with that job's id."""
+
+
+class SavedJob(Struct, frozen=True):
+    id: str
+    content: Content
+    version: int = 0
+    undo: str = ""
+    """What undo would take back; empty if nothing."""
+    redo: str = ""
+    deleted: bool = False
+
+
+class Listing(Struct, frozen=True):
+    id: str
+    name: str
+    tasks: int
+    updated: float
+    deleted: float | None
+    origin: str | None
+
+
+class StaleEditError(Exception):
+    """The job has changed since the page that sent this edit was drawn."""
+
+
+class JobStore:
+    """The jobs of one workspace."""
+
+    def __init__(self, engine: Engine, workspace: str | None = None) -> None:
+        self.engine = engine
+        self.workspace = workspace or owner_workspace(engine)
+
+    def _mine(self, job_id: str) -> ColumnElement[bool]:
+        return (jobs.c.id == job_id) & (jobs.c.workspace == self.workspace)
+
+    def listing(self) -> list[Listing]:
+        """Newest first, deleted ones included."""
+        query = select(*(jobs.c[name] for name in Listing.__struct_fields__)).where(jobs.c.workspace == self.workspace)
+        with self.engine.connect() as connection:
+            return [Listing(*row) for row in connection.execute(query.order_by(jobs.c.updated.desc()))]
+
+    def get(self, job_id: str) -> SavedJob | None:
+        query = select(jobs, revisions.c.content, revisions.c.label, revisions.c.parent).join(
+            revisions, revisions.c.id == jobs.c.head
+        )
+        with self.engine.connect() as connection:
+            row = connection.execute(query.where(self._mine(job_id))).first()
+            if row is None:
+                return None
+            redo = (
+                connection.scalar(select(revisions.c.label).where(revisions.c.id == row.undone.split()[0]))
+                if row.undone
+                else ""
+            )
+        return SavedJob(
+            row.id,
+            unpacked(row.content, Content),
+            row.version,
+            row.label if row.parent else "",
+            redo or "",
+            row.deleted is not None,
+        )
+
+    def create(self, contents: dict[str, tuple[Content, str | None]]) -> None:
+        """Save new jobs, all or none. Each is given by its id, with its content and origin."""
+        with self.engine.begin() as connection:
+            for job_id, (content, origin) in contents.items():
+                head = new_id()
+                fields = {
+                    "id": job_id,
+                    "workspace": self.workspace,
+                    "head": head,
+                    "undone": "",
+                    "version": 1,
+                    "origin": origin,
+                }
+                connection.execute(insert(jobs).values(**fields, **_described(content)))
+                self._add_revision(connection, head, job_id, None, "", content)
+
+    def add(self, content: Content) -> str:
+        job_id = new_id()
+        self.create({job_id: (content, None)})
+        return job_id
+
+    def save(self, job_id: str, version: int, content: Content, label: str) -> None:
+        head = new_id()
+        with self.engine.begin() as connection:
+            parent = connection.scalar(select(jobs.c.head).where(self._mine(job_id)))
+            self._move(connection, job_id, version, head, "", content)
+            self._add_revision(connection, head, job_id, parent, label, content)
+
+    def undo(self, job_id: str, version: int) -> None:
+        with self.engine.begin() as connection:
+            job = connection.execute(select(jobs).where(self._mine(job_id))).one()
+            parent = connection.scalar(select(revisions.c.parent).where(revisions.c.id == job.head))
+            if parent is None:
+                raise BadInputError("There is nothing to undo.")
+            self._move(
+                connection, job_id, version, parent, f"{job.head} {job.undone}".strip(), _content(connection, parent)
+            )
+
+    def redo(self, job_id: str, version: int) -> None:
+        with self.engine.begin() as connection:
+            head, _, undone = (
+                connection.execute(select(jobs.c.undone).where(self._mine(job_id))).scalar_one().partition(" ")
+            )
+            if not head:
+                raise BadInputError("There is nothing to redo.")
+            self._move(connection, job_id, version, head, undone, _content(connection, head))
+
+    def set_deleted(self, job_id: str, deleted: bool) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(update(jobs).where(self._mine(job_id)).values(deleted=time.time() if deleted else None))
+
+    def erase(self, job_id: str) -> None:
+        """Remove a deleted job for good, with its revisions and runs."""
+        with self.engine.begin() as connection:
+            if connection.scalar(select(jobs.c.deleted).where(self._mine(job_id))):
+                for table in (runs, revisions):
+                    connection.execute(delete(table).where(table.c.job == job_id))
+                connection.execute(delete(jobs).where(self._mine(job_id)))
+
+    def _move(
+        self, connection: Connection, job_id: str, version: int, head: str, undone: str, content: Content
+    ) -> None:
+        current = self._mine(job_id) & (jobs.c.version == version) & jobs.c.deleted.is_(None)
+        moved = connection.execute(
+            update(jobs).where(current).values(head=head, undone=undone, version=version + 1, **_described(content))
+        )
+        if not moved.rowcount:
+            raise StaleEditError
+
+    def _add_revision(
+        self, connection: Connection, revision: str, job_id: str, parent: str | None, label: str, content: Content
+    ) -> None:
+        fields = {"id": revision, "workspace": self.workspace, "job": job_id, "parent": parent, "label": label}
+        connection.execute(insert(revisions).values(**fields, content=packed(content), created=time.time()))
+
+
+def _content(connection: Connection, revision: str) -> Content:
+    return unpacked(
+        connection.execute(select(revisions.c.content).where(revisions.c.id == revision)).scalar_one(), Content
+    )
+
+
+def _described(content: Content) -> dict[str, Any]:
+    """What the home page shows without reading the source."""
+    job = job_of(content.source)
+    return {"name": job.name, "tasks": len(job.tasks), "updated": time.time()}

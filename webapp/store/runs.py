@@ -1,0 +1,114 @@
+"""Run history. A run keeps its trace and its jobs, so no later edit or corrected rule changes it."""
+
+import time
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
+
+from webapp.engine.history import History
+from webapp.model.trace import Trace
+from webapp.store.jobs import JobStore, StaleEditError
+from webapp.store.snapshot import Snapshot
+from webapp.store.tables import new_id, packed, runs, unpacked
+
+
+class Record(Struct, frozen=True):
+    passes: tuple[Snapshot, ...]
+    """The jobs as they were for the original run and for each repair."""
+    scenario: str
+    trace: Trace
+
+
+class Summary(Struct, frozen=True):
+    """What the history shows without reading the record."""
+
+    label: str
+    result: str
+    duration: float
+    states: dict[str, str]
+
+
+class RunListing(Struct, frozen=True):
+    id: str
+    number: int
+    created: float
+    repairs: int
+    summary: Summary
+
+
+class SavedRun(Struct, frozen=True):
+    listing: RunListing
+    record: Record
+
+
+class RunStore:
+    """The runs of one job."""
+
+    def __init__(self, jobs: JobStore, job_id: str) -> None:
+        self._engine = jobs.engine
+        self._owner = {"workspace": jobs.workspace, "job": job_id}
+        self._mine: ColumnElement[bool] = (runs.c.workspace == jobs.workspace) & (runs.c.job == job_id)
+
+    def count(self) -> int:
+        with self._engine.connect() as connection:
+            return int(connection.execute(select(func.count()).where(self._mine)).scalar_one())
+
+    def listing(self, limit: int, skip: int = 0) -> list[RunListing]:
+        """Newest first."""
+        columns = (runs.c.id, runs.c.number, runs.c.created, runs.c.repairs, runs.c.summary)
+        with self._engine.connect() as connection:
+            rows = connection.execute(
+                select(*columns).where(self._mine).order_by(runs.c.number.desc()).limit(limit).offset(skip)
+            )
+            return [
+                RunListing(row.id, row.number, row.created, row.repairs, unpacked(row.summary, Summary)) for row in rows
+            ]
+
+    def get(self, run_id: str) -> SavedRun | None:
+        with self._engine.connect() as connection:
+            row = connection.execute(select(runs).where(self._mine, runs.c.id == run_id)).first()
+        if row is None:
+            return None
+        return SavedRun(
+            RunListing(row.id, row.number, row.created, row.repairs, unpacked(row.summary, Summary)),
+            unpacked(row.record, Record),
+        )
+
+    def add(self, record: Record, label: str) -> str:
+        """The run's id. The same job and scenario always give the same run, so a repeat of the last one is not kept."""
+        blob = packed(record)
+        with self._engine.begin() as connection:
+            last = connection.execute(select(runs).where(self._mine).order_by(runs.c.number.desc()).limit(1)).first()
+            if last and last.record == blob:
+                return str(last.id)
+            run_id = new_id()
+            fields = {"id": run_id, "number": last.number + 1 if last else 1, "created": time.time(), "record": blob}
+            connection.execute(
+                insert(runs).values(
+                    **self._owner, **fields, repairs=record.trace.events[-1].repair, summary=_summary(record, label)
+                )
+            )
+        return run_id
+
+    def extend(self, run: RunListing, record: Record) -> None:
+        """Replace a run's record by one with a further repair."""
+        changed = {
+            "record": packed(record),
+            "repairs": record.trace.events[-1].repair,
+            "summary": _summary(record, run.summary.label),
+        }
+        with self._engine.begin() as connection:
+            if not connection.execute(
+                update(runs).where(self._mine, runs.c.id == run.id, runs.c.repairs == run.repairs).values(changed)
+            ).rowcount:
+                raise StaleEditError
+
+    def remove(self, run_id: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(delete(runs).where(self._mine, runs.c.id == run_id))
+
+
+def _summary(record: Record, label: str) -> bytes:
+    history = History(record.trace)
+    states = {key: history.state(key, history.last) for key in record.trace.events[0].blocks}
+    return packed(Summary(label, record.trace.result, record.trace.end, states))

@@ -1,0 +1,198 @@
+"""The workbench of one request: a job, a view of it, and the actions that change either."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any
+
+from flask import abort, make_response, redirect, render_template, request, url_for
+from msgspec.structs import replace
+from werkzeug.wrappers import Response
+
+from webapp.engine.platforms import rules_for
+from webapp.engine.rules import Rules
+from webapp.formats.graph_edits import Draft
+from webapp.formats.scenarios import scenario_from_text, scenario_text
+from webapp.formats.source import job_of, with_settings
+from webapp.model.errors import BadInputError
+from webapp.model.fitting import fitted, following, renamed_tasks
+from webapp.model.job import Job
+from webapp.model.scenario import Scenario
+from webapp.store.jobs import Content, NamedScenario, StaleEditError
+from webapp.store.runs import RunStore, SavedRun
+from webapp.store.snapshot import Snapshot, linked, snapshot_of
+from webapp.views.errors import STALE
+from webapp.views.loading import is_sample, job_store, load_job
+from webapp.views.view import View, read_view
+
+Form = Mapping[str, str]
+
+
+@lru_cache(maxsize=256)
+def stored_scenario(text: str) -> Scenario:
+    return scenario_from_text("A saved scenario", text)
+
+
+class Bench:
+    def __init__(self, job_id: str, tab: str, run_id: str | None = None) -> None:
+        self.store = job_store()
+        self.tab = tab
+        self.notices: list[str] = []
+        self.edited = False
+        self.play = "play" in request.args
+        self.view: View = read_view(request.args)
+        self._load(job_id)
+        self.run: SavedRun | None = None
+        if run_id:
+            self.open_run(run_id)
+        self._fit_view()
+
+    def _load(self, job_id: str) -> None:
+        self.saved = load_job(job_id)
+        self.is_sample = is_sample(self.saved)
+        self.runs = RunStore(self.store, job_id)
+        self.snapshot: Snapshot = snapshot_of(self.store, job_id, self.saved.content)
+        self.link_fault = ""
+        try:
+            self.job: Job = linked(self.snapshot)
+        except BadInputError as error:
+            # Another job may have closed the circle, and this one must still open to be mended.
+            self.job, self.link_fault = job_of(self.saved.content.source), str(error)
+
+    def open_run(self, run_id: str) -> None:
+        self.tab, self.run = "run", self.runs.get(run_id) or abort(404, "There is no such run of this job.")
+
+    def _fit_view(self) -> None:
+        """A URL may be older than the job."""
+        job = linked(self.run.record.passes[-1]) if self.run else self.job
+        view = self.view
+        inside = view.inside if self.tab != "design" and job.inside(view.inside) else ()
+        shown = job.inside(inside) or job
+        task = view.task if self.tab == "design" else shown.loops.get(view.task or "", view.task)
+        task = task if task in shown.tasks or task in shown.loops else None
+        scenario = view.scenario if self.link_fault else fitted(view.scenario, job)
+        if scenario != view.scenario:
+            self.notices.append("Some what-ifs no longer fit this job, and were left out.")
+        self.view = replace(
+            view, inside=inside, task=task, iteration=view.iteration if task else None, scenario=scenario
+        )
+
+    @cached_property
+    def rules(self) -> Rules:
+        return rules_for(self.job.platform)
+
+    @property
+    def scenarios(self) -> dict[str, Scenario]:
+        return {named.name: fitted(stored_scenario(named.text), self.job) for named in self.saved.content.scenarios}
+
+    def url(self, tab: str | None = None, **changes: Any) -> str:
+        tab = tab or self.tab
+        view = self.view
+        if self.run and tab != "run":
+            view = replace(view, scenario=stored_scenario(self.run.record.scenario), repairing=None)
+        if tab != self.tab:
+            task = None if view.inside and tab == "design" else view.task
+            view = View(
+                task=task, direction=view.direction, panel=view.panel, scenario=view.scenario, repairing=view.repairing
+            )
+        if tab == "run" and self.run:
+            path = url_for("runs.run", job_id=self.saved.id, run_id=self.run.listing.id)
+        else:
+            path = url_for(f"{tab}.page", job_id=self.saved.id)
+        query = replace(view, **changes).query()
+        return f"{path}?{query}" if query else path
+
+    def look(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+
+    def selected(self, form: Form) -> str:
+        """The task that an action is for. Left unsaid, it follows the selection through queued renames."""
+        key = form.get("task") or self.view.task
+        if key is None:
+            raise BadInputError("Select a task first.")
+        return key
+
+    def own(self) -> None:
+        """A sample stays as it is, so whatever is to be kept goes to a copy."""
+        if self.is_sample:
+            self._load(self.store.add(self.saved.content))
+            self.notices.append("This is now your own copy of the sample.")
+
+    def check_version(self) -> None:
+        if request.form.get("version") != str(self.saved.version):
+            raise StaleEditError
+
+    def edit(self, draft: Draft, label: str, **content_changes: Any) -> None:
+        content = self.saved.content
+        if draft.settings == self.job.settings and not content_changes:
+            return
+        source = with_settings(content.source, draft.settings)
+        try:
+            job = job_of(source)
+        except BadInputError as error:
+            # The line of a file that the designer does not show would only puzzle.
+            raise BadInputError(str(error).partition(": ")[2]) from None
+        scenarios = tuple(
+            NamedScenario(named.name, scenario_text(following(stored_scenario(named.text), self.job, job)))
+            for named in content.scenarios
+        )
+        self.save(replace(content, source=source, scenarios=scenarios, **content_changes), label)
+
+    def save(self, content: Content, label: str) -> None:
+        self.check_version()
+        if content == self.saved.content:
+            return
+        if not self.link_fault:
+            linked(snapshot_of(self.store, self.saved.id, content))
+        self.own()
+        self.store.save(self.saved.id, self.saved.version, content, label)
+        self.reload()
+
+    def reload(self) -> None:
+        """Carry the view over to the job as it now is."""
+        before, view = self.job, self.view
+        self._load(self.saved.id)
+        self.edited = True
+        task = view.task if view.inside else renamed_tasks(before, self.job).get(view.task or "", view.task)
+        self.look(task=task, scenario=following(view.scenario, before, self.job))
+        if before.tasks != self.job.tasks:
+            self.look(step=None, t=None)
+        self._fit_view()
+
+    def act(self, actions: "Mapping[str, Action]", page: "Callable[[Bench], Response]") -> Response:
+        """Do what the form says, and answer with the workbench as it then is."""
+        action = actions.get(request.form.get("do", "")) or abort(400, "This page has no such action.")
+        try:
+            if "version" in request.form:
+                self.check_version()
+            action(self, request.form)
+        except StaleEditError:
+            if "HX-Request" not in request.headers:
+                raise
+            self.reload()
+            self.notices = []
+            response = page(self)
+            response.headers["Dagplay-Stale"] = f"{STALE} This is the job as it is now."
+            return response
+        return page(self) if "HX-Request" in request.headers else redirect(self.url(), 303)
+
+    def respond(self, template: str, token: str = "", **context: Any) -> Response:
+        """A whole page, the workbench alone, or only the parts that follow the selection and the clock.
+
+        `token` stands for what the graph was drawn from: the parts alone will do only while it is the same.
+        """
+        token = f"{self.saved.id}.{self.saved.version}.{token}"
+        partial = "HX-Request" in request.headers
+        part = "moment" if request.headers.get("Dagplay-Showing") == token else "workbench" if partial else "page"
+        response = make_response(
+            render_template(template, bench=self, view=self.view, part=part, token=token, **context)
+        )
+        if part == "workbench":
+            # Back steps through what-ifs and tabs; edits have undo.
+            same_page = (
+                self.edited or "Dagplay-Showing" in request.headers or self.url() == request.full_path.rstrip("?")
+            )
+            response.headers["HX-Replace-Url" if same_page else "HX-Push-Url"] = self.url()
+        return response
+
+
+Action = Callable[[Bench, Form], None]

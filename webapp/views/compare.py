@@ -1,0 +1,97 @@
+"""Two runs side by side: two from the history, or one and the same with another Run if."""
+
+from flask import Blueprint, abort, render_template, request
+from msgspec import Struct
+from msgspec.structs import replace
+
+from webapp.diagram.looks import Frames, Look
+from webapp.diagram.picture import Picture, card_id, picture_of
+from webapp.engine.explain import Explanation, explain_steps, explain_task
+from webapp.engine.history import History
+from webapp.engine.platforms import rules_for
+from webapp.formats.graph_edits import Draft
+from webapp.formats.scenarios import scenario_text
+from webapp.formats.source import job_of, with_settings
+from webapp.model.errors import BadInputError
+from webapp.model.job import Job
+from webapp.store.snapshot import Snapshot, linked
+from webapp.views.bench import Bench, stored_scenario
+from webapp.views.chips import Chip, chips_of
+from webapp.views.playback import history_of
+
+blueprint = Blueprint("compare", __name__)
+
+
+class Side(Struct, frozen=True):
+    title: str
+    run_id: str | None
+    job: Job
+    history: History
+    picture: Picture
+    looks: dict[str, Look]
+    chips: list[Chip]
+    result: Explanation
+    tasks: dict[str, Explanation]
+
+
+def _side(
+    title: str, passes: tuple[Snapshot, ...], scenario: str, history: History | None = None, run_id: str | None = None
+) -> Side:
+    history, job, scripted = history or history_of(passes, scenario), linked(passes[-1]), stored_scenario(scenario)
+    rules = rules_for(job.platform, scripted.other_readings)
+    # Side by side there is more height than width.
+    picture = picture_of(job, top_down=True)
+    return Side(
+        title,
+        run_id,
+        job,
+        history,
+        picture,
+        Frames(history.trace, picture, rules).at(history.last),
+        chips_of(scripted, job, rules, history.trace.idle_interventions),
+        explain_steps(history, rules, [history.last]),
+        {key: explain_task(history, job, rules, key, history.last) for key in job.tasks},
+    )
+
+
+def _saved(bench: Bench, run_id: str) -> Side:
+    run = bench.runs.get(run_id) or abort(404, "There is no such run of this job.")
+    return _side(f"Run {run.listing.number}", run.record.passes, run.record.scenario, History(run.record.trace), run_id)
+
+
+def _with_run_if(snapshot: Snapshot, key: str, run_if: str) -> Snapshot:
+    draft = Draft(job_of(snapshot[0].source))
+    draft.set_run_if(key, run_if)
+    return (replace(snapshot[0], source=with_settings(snapshot[0].source, draft.settings)), *snapshot[1:])
+
+
+@blueprint.get("/jobs/<job_id>/compare")
+def page(job_id: str) -> str:
+    bench = Bench(job_id, "compare")
+    run_ids, run_if, key = request.args.getlist("run"), request.args.get("run_if"), bench.view.task
+    if run_if and key:
+        scenario, changed = scenario_text(bench.view.scenario), _with_run_if(bench.snapshot, key, run_if)
+        usual = bench.job.tasks[key].run_if
+        left = _side(f"{bench.rules.run_if[usual].label}, as now", (bench.snapshot,), scenario)
+        right = _side(bench.rules.run_if[run_if].label, (changed,), scenario)
+    elif len(run_ids) == 2:
+        left, right = (_saved(bench, run_id) for run_id in reversed(run_ids))
+    else:
+        raise BadInputError("Tick exactly two runs to compare.")
+
+    def state(side: Side, key: str) -> str | None:
+        return side.tasks[key].state if key in side.tasks else None
+
+    differing = [key for key in left.tasks | right.tasks if state(left, key) != state(right, key)]
+    marks = {
+        card_id(key): " differs" if key in differing else " kept" * bool(differing) for key in left.tasks | right.tasks
+    }
+    return render_template(
+        "runs/compare.html",
+        bench=bench,
+        rules=bench.rules,
+        sides=(left, right),
+        differing=differing,
+        marks=marks,
+        run_if=run_if,
+    )

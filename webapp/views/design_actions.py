@@ -1,0 +1,151 @@
+"""What the designer's gestures and fields do."""
+
+from itertools import count
+
+from webapp.diagram.picture import edge_id
+from webapp.formats.exporting import bundle_key
+from webapp.formats.finding import bundle_reference
+from webapp.formats.graph_edits import Draft
+from webapp.formats.setting_edits import set_box, set_parameter
+from webapp.model.errors import BadInputError
+from webapp.model.job import Dependency, Job
+from webapp.model.nested import put
+from webapp.views.bench import Action, Bench, Form
+from webapp.views.loading import load_job
+
+
+def find_edge(job: Job, wanted: str | None) -> tuple[Dependency, str] | None:
+    """The dependency with this id on the canvas, and the task that has it."""
+    edges = ((on, key) for key, task in job.tasks.items() for on in task.depends_on)
+    return (
+        next((edge for edge in edges if edge_id(edge[0].task_key, edge[1], edge[0].outcome) == wanted), None)
+        if wanted
+        else None
+    )
+
+
+def add(bench: Bench, form: Form) -> None:
+    draft = Draft(bench.job)
+    key = draft.add(None if "alone" in form else form.get("task") or bench.view.task, form.get("outcome"))
+    bench.edit(draft, f"add {key}")
+    bench.look(task=key, edge=None)
+
+
+def duplicate(bench: Bench, form: Form) -> None:
+    draft = Draft(bench.job)
+    key = draft.duplicate(bench.selected(form))
+    bench.edit(draft, f"add {key}")
+    bench.look(task=key)
+
+
+def delete(bench: Bench, form: Form) -> None:
+    """The selected edge, or else the selected task."""
+    if edge := find_edge(bench.job, bench.view.edge):
+        disconnect(bench, {"parent": edge[0].task_key, "task": edge[1], "outcome": edge[0].outcome or ""})
+        return
+    draft, key = Draft(bench.job), bench.selected(form)
+    draft.delete(key)
+    key = bench.job.loops.get(key, key)
+    neighbours = [*bench.job.parents[key], *bench.job.children[key]]
+    bench.edit(draft, f"delete {key}")
+    bench.look(task=neighbours[0] if neighbours else None)
+    bench.notices.append(f"Deleted {key}. Undo brings it back.")
+
+
+def rename(bench: Bench, form: Form) -> None:
+    draft, key, new = Draft(bench.job), bench.selected(form), form["value"].strip()
+    draft.rename(key, new)
+    bench.edit(draft, f"rename {key} to {new}")
+
+
+def connect(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form)
+    draft.connect(form["parent"], key, form.get("outcome"))
+    bench.edit(draft, f"make {key} depend on {form['parent']}")
+    bench.look(task=key, edge=None)
+
+
+def disconnect(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form)
+    draft.disconnect(form["parent"], key, form.get("outcome"))
+    bench.edit(draft, f"remove the edge from {form['parent']} to {key}")
+    bench.look(edge=None)
+
+
+def flip(bench: Bench, form: Form) -> None:
+    """Move an edge to the other outcome of its If/else."""
+    draft, key, outcome = Draft(bench.job), bench.selected(form), form["outcome"]
+    other = "false" if outcome == "true" else "true"
+    draft.disconnect(form["parent"], key, outcome)
+    draft.connect(form["parent"], key, other)
+    bench.edit(draft, f"move {key} to the {other} branch")
+    bench.look(edge=bench.view.edge and edge_id(form["parent"], key, other))
+
+
+def set_run_if(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form)
+    draft.set_run_if(key, form["value"])
+    bench.edit(draft, f"change the Run if of {key}")
+
+
+def toggle_disabled(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form)
+    bench.edit(draft, f"{'disable' if draft.toggle_disabled(key) else 'enable'} {key}")
+
+
+def set_kind(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form)
+    draft.set_kind(key, form["value"])
+    bench.edit(draft, f"change the type of {key}")
+
+
+def set_setting(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form) if form["of"] == "task" else None
+    box = set_box(draft, key, form["box"], form.get("value", ""))
+    bench.edit(draft, f"change “{box.label}” of {key or 'the job'}")
+
+
+def change_parameter(bench: Bench, form: Form) -> None:
+    draft, key = Draft(bench.job), bench.selected(form) if form["of"] == "task" else None
+    set_parameter(
+        draft, key, form.get("old"), None if "remove" in form else form["name"].strip(), form.get("value", "")
+    )
+    bench.edit(draft, f"change the parameters of {key or 'the job'}")
+
+
+def choose_job(bench: Bench, form: Form) -> None:
+    """Point a Run Job task at a saved job. The source gets a bundle reference, and nothing of Dagplay's."""
+    draft, key, links = Draft(bench.job), bench.selected(form), dict(bench.saved.content.links)
+    if "run_job_task" not in draft.task(key):
+        raise BadInputError(f"{key} is not a Run Job task.")
+    if not form["value"]:
+        return
+    other = load_job(form["value"])
+    current = str(draft.task(key)["run_job_task"].get("job_id") or "")
+    task = bench.job.tasks[bench.job.loops.get(key, key)].worker
+    if current and not task.child:
+        # An imported id stays as it is: the user is only saying which job it stands for.
+        job_id = current
+    else:
+        stem = bundle_key(other.content.source)
+        references = (bundle_reference(stem if n == 1 else f"{stem}_{n}") for n in count(1))
+        job_id = next(reference for reference in references if links.get(reference, other.id) == other.id)
+        put(draft.task(key), ("run_job_task", "job_id"), job_id)
+    bench.edit(draft, f"choose the job of {key}", links=tuple((links | {job_id: other.id}).items()))
+
+
+DESIGN_ACTIONS: dict[str, Action] = {
+    "add": add,
+    "duplicate": duplicate,
+    "delete": delete,
+    "rename": rename,
+    "connect": connect,
+    "disconnect": disconnect,
+    "flip": flip,
+    "run-if": set_run_if,
+    "toggle-disabled": toggle_disabled,
+    "kind": set_kind,
+    "set": set_setting,
+    "parameter": change_parameter,
+    "choose-job": choose_job,
+}

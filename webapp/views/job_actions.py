@@ -1,0 +1,37 @@
+"""The actions that every tab of the workbench has."""
+
+from webapp.formats.graph_edits import Draft
+from webapp.formats.setting_edits import set_box
+from webapp.views.bench import Action, Bench, Form
+
+
+def undo(bench: Bench, _form: Form) -> None:
+    bench.check_version()
+    if label := bench.saved.undo:
+        bench.store.undo(bench.saved.id, bench.saved.version)
+        bench.reload()
+        bench.notices.append(f"Undone: {label}.")
+
+
+def redo(bench: Bench, _form: Form) -> None:
+    bench.check_version()
+    if label := bench.saved.redo:
+        bench.store.redo(bench.saved.id, bench.saved.version)
+        bench.reload()
+        bench.notices.append(f"Redone: {label}.")
+
+
+def rename_job(bench: Bench, form: Form) -> None:
+    draft = Draft(bench.job)
+    set_box(draft, None, "name", form["value"])
+    bench.edit(draft, "rename the job")
+
+
+def turn(bench: Bench, form: Form) -> None:
+    bench.look(direction=form.get("direction") or ("right" if bench.view.top_down else "down"))
+    bench.play = "play" in form
+    # Which way the graph lies is no step for Back to retrace.
+    bench.edited = True
+
+
+JOB_ACTIONS: dict[str, Action] = {"undo": undo, "redo": redo, "rename-job": rename_job, "turn": turn}

@@ -1,0 +1,30 @@
+"""Finding the job that a URL names: a saved one, or a sample that nobody has edited yet."""
+
+from flask import abort, current_app
+
+from webapp.formats.samples import samples
+from webapp.formats.scenarios import scenario_text
+from webapp.store.jobs import Content, JobStore, NamedScenario, SavedJob
+
+SAMPLE_PREFIX = "sample-"
+
+
+def job_store() -> JobStore:
+    store: JobStore = current_app.extensions["jobs"]
+    return store
+
+
+def is_sample(saved: SavedJob) -> bool:
+    return saved.id.startswith(SAMPLE_PREFIX)
+
+
+def load_job(job_id: str) -> SavedJob:
+    if job_id.startswith(SAMPLE_PREFIX) and (sample := samples().get(job_id.removeprefix(SAMPLE_PREFIX))):
+        scenarios = tuple(NamedScenario(name, scenario_text(scenario)) for name, scenario in sample.scenarios.items())
+        return SavedJob(job_id, Content(sample.source, scenarios))
+    saved = job_store().get(job_id)
+    if saved is None:
+        abort(404, "There is no such job here.")
+    if saved.deleted:
+        abort(404, "This job has been deleted. You can restore it from the foot of the Jobs page.")
+    return saved

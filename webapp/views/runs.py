@@ -1,0 +1,44 @@
+"""The Runs tab: the history, and each saved run."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from webapp.views import replay
+from webapp.views.bench import Bench
+from webapp.views.job_actions import JOB_ACTIONS
+from webapp.views.repair import repair
+from webapp.views.what_if import SCRIPT_ACTIONS, toggle_rerun
+
+blueprint = Blueprint("runs", __name__)
+
+PAGE = 20
+
+
+@blueprint.get("/jobs/<job_id>/runs")
+def page(job_id: str) -> str:
+    bench = Bench(job_id, "runs")
+    skip = min(max(0, request.args.get("skip", 0, type=int)), 10**9)
+    listed = bench.runs.listing(PAGE, skip)
+    keys = dict.fromkeys([*bench.job.tasks, *(key for run in listed for key in run.summary.states)])
+    states = {state for run in listed for state in run.summary.states.values()}
+    return render_template(
+        "runs/history.html", bench=bench, rules=bench.rules, runs=listed, keys=keys, states=states, skip=skip, page=PAGE
+    )
+
+
+@blueprint.get("/jobs/<job_id>/runs/<run_id>")
+def run(job_id: str, run_id: str) -> Response:
+    return replay.show(Bench(job_id, "run", run_id))
+
+
+@blueprint.post("/jobs/<job_id>/runs/<run_id>")
+def act(job_id: str, run_id: str) -> Response:
+    return Bench(job_id, "run", run_id).act(
+        JOB_ACTIONS | SCRIPT_ACTIONS | {"rerun": toggle_rerun, "repair": repair}, replay.show
+    )
+
+
+@blueprint.post("/jobs/<job_id>/runs/<run_id>/delete")
+def delete(job_id: str, run_id: str) -> Response:
+    Bench(job_id, "runs").runs.remove(run_id)
+    return redirect(url_for(".page", job_id=job_id), 303)

@@ -1,0 +1,61 @@
+"""All that a workbench shows beyond the job itself. It lives in the URL, so every moment has one."""
+
+from collections.abc import Mapping
+from urllib.parse import quote, urlencode
+
+import msgspec
+from msgspec import Struct
+
+from webapp.formats.scenarios import scenario_from_text, scenario_text
+from webapp.model.errors import BadInputError
+from webapp.model.scenario import Scenario, Scope
+
+NOTHING_INJECTED = Scenario()
+
+
+class View(Struct, frozen=True, omit_defaults=True):
+    task: str | None = None
+    iteration: int | None = None
+    edge: str | None = None
+    step: int | None = None
+    """None is the end of the run."""
+    t: float | None = None
+    """The clock, when it stands between this step and the next."""
+    inside: Scope = ()
+    panel: str = "timeline"
+    direction: str = ""
+    mode: str = ""
+    """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
+    repairing: str | None = None
+    """The run to return to after changing settings for its repair."""
+    scenario: Scenario = NOTHING_INJECTED
+
+    @property
+    def top_down(self) -> bool:
+        return self.direction == "down"
+
+    def query(self) -> str:
+        fields = {
+            name: getattr(self, name) for name in self.__struct_fields__ if getattr(self, name) != getattr(_PLAIN, name)
+        }
+        if "inside" in fields:
+            fields["inside"] = msgspec.json.encode(self.inside).decode()
+        if "scenario" in fields:
+            fields["scenario"] = scenario_text(self.scenario)
+        return urlencode(fields, quote_via=quote, safe=":,")
+
+
+_PLAIN = View()
+
+
+def read_view(query: Mapping[str, str]) -> View:
+    fields: dict[str, object] = {name: value for name, value in query.items() if value and name != "scenario"}
+    try:
+        if "inside" in fields:
+            fields["inside"] = msgspec.json.decode(query["inside"])
+        view = msgspec.convert(fields, View, strict=False)
+    except msgspec.MsgspecError as error:
+        raise BadInputError(f"This address cannot be read: {error}.") from None
+    return msgspec.structs.replace(
+        view, scenario=scenario_from_text("The scenario in this address", query.get("scenario", ""))
+    )

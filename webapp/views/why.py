@@ -1,0 +1,213 @@
+"""The drawer of a replay: why the selected task, or the run, is as it is at this moment."""
+
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+
+from webapp.diagram.picture import card_id, edge_id
+from webapp.engine.explain import Chain, Explanation, chain_back, explain_steps, explain_task, untold_failures
+from webapp.engine.references import control_texts, references_in
+from webapp.engine.substitution import as_text
+from webapp.engine.wording import Sentence, tell_choice
+from webapp.model.job import Task
+from webapp.model.scenario import UNSCRIPTED, Script
+from webapp.model.states import GOING, QUEUED, RUNNING, UNTAKEN
+from webapp.model.task_types import task_type
+from webapp.model.trace import Choice, Event, Notice
+from webapp.views.playback import Playback
+
+MOST_ROWS = 100
+
+
+class Iteration(Struct, frozen=True):
+    number: int
+    input: str
+    state: str
+    attempts: int
+    fails: bool
+
+
+class Why:
+    def __init__(self, playback: Playback) -> None:
+        self._playback = playback
+        self._history, self._step, self._scope = playback.history, playback.step, playback.scope
+        self.task: Task | None = playback.job.tasks.get(playback.view.task or "")
+        self.iteration = playback.view.iteration if self.task and self.task.for_each else None
+        self._run_steps = self._history.steps(None, self._step, self._scope)
+        self.started = bool(self._run_steps)
+        """False inside a job whose Run Job task has not yet called it."""
+
+    @cached_property
+    def _own(self) -> list[int]:
+        return (
+            self._history.this_pass(self.task.key, self._step, self._scope, self.iteration)
+            if self.task
+            else self._run_steps[-1:]
+        )
+
+    @property
+    def events(self) -> list[Event]:
+        return [self._history.events[step] for step in self._own]
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        playback = self._playback
+        if self.task and self.iteration is None and self.started:
+            return explain_task(self._history, playback.job, playback.rules, self.task.key, self._step, self._scope)
+        return (
+            explain_steps(self._history, playback.rules, sorted({self._own[0], self._own[-1]})) if self._own else None
+        )
+
+    @property
+    def state(self) -> str:
+        return self.explanation.state if self.explanation else QUEUED
+
+    @property
+    def position(self) -> int:
+        return list(self._playback.job.tasks).index(self.task.key) if self.task else -1
+
+    @property
+    def since(self) -> float:
+        """When the run came into its state."""
+        events = [self._history.events[step] for step in self._run_steps]
+        return next(event.time for event in reversed(events) if event.opens or event.state != RUNNING)
+
+    @property
+    def going(self) -> bool:
+        return self.started and self.state in GOING
+
+    @property
+    def run_going(self) -> bool:
+        return self._history.events[self._history.steps(None, self._step)[-1]].state == RUNNING
+
+    @cached_property
+    def _chain(self) -> Chain:
+        return chain_back(self._history, self.explanation.steps if self.explanation else ())
+
+    @property
+    def origins(self) -> tuple[int, ...]:
+        return self._chain.origins
+
+    @cached_property
+    def marks(self) -> dict[str, str]:
+        """The classes that light the way back to the origins, by element."""
+        events, job = self._history.events, self._playback.job
+        marks: dict[str, str] = {}
+        for cause, effect in ((events[earlier], events[later]) for earlier, later in self._chain.links):
+            if cause.scope == effect.scope == self._scope and cause.task and effect.task:
+                tone = " lit" if cause.state in self._playback.rules.failures else " lit calm"
+                marks |= {
+                    edge_id(cause.task, effect.task, on.outcome): tone
+                    for on in job.tasks[effect.task].depends_on
+                    if on.task_key == cause.task
+                }
+                marks[card_id(cause.task)] = tone if self.task else ""
+        return marks
+
+    def state_of(self, key: str) -> str:
+        return self._history.state(key, self._step, self._scope)
+
+    @property
+    def parents(self) -> list[tuple[str, str | None, str]]:
+        """Each edge's parent, outcome and state, those that decided first."""
+        rows = []
+        for on in self.task.depends_on if self.task else ():
+            event = self._history.latest(on.task_key, self._step, self._scope)
+            untaken = event and on.outcome and event.facts.get("outcome", on.outcome) != on.outcome
+            rows.append((on.task_key, on.outcome, UNTAKEN if untaken else self.state_of(on.task_key)))
+        deciding = {self._history.events[cause.step].task for event in self.events[:1] for cause in event.causes}
+        return sorted(rows, key=lambda row: row[0] not in deciding)
+
+    @property
+    def leaves(self) -> list[str]:
+        job, failures = self._playback.job, self._playback.rules.failures
+        told = self.events[-1].facts.get("leaves") if self.events else None
+        return sorted(
+            told or [key for key in job.tasks if not job.children[key]],
+            key=lambda key: self.state_of(key) not in failures,
+        )
+
+    @property
+    def opening(self) -> Event | None:
+        """The start of the latest attempt."""
+        return next((event for event in reversed(self.events) if event.opens), None)
+
+    @cached_property
+    def task_script(self) -> Script:
+        return self._playback.script.tasks.get(self.task.key, UNSCRIPTED) if self.task else UNSCRIPTED
+
+    @property
+    def script(self) -> Script:
+        return (
+            self.task_script if self.iteration is None else self.task_script.iterations.get(self.iteration, UNSCRIPTED)
+        )
+
+    @cached_property
+    def iterations(self) -> list[Iteration]:
+        """Those that went wrong are never cut off."""
+        if not self.task or not self.opening or self.iteration is not None:
+            return []
+        rows = []
+        for number, (item, event) in enumerate(self._history.iterations(self._own[0], self._step)):
+            fails = self.task_script.iterations.get(number, UNSCRIPTED).attempts == ("fail",)
+            rows.append(Iteration(number, item, event.state if event else QUEUED, event.attempt if event else 0, fails))
+        wrong = [row for row in rows[MOST_ROWS:] if row.state in self._playback.rules.failures]
+        return rows[:MOST_ROWS] + wrong[:MOST_ROWS]
+
+    @cached_property
+    def values(self) -> list[tuple[str, str, str]]:
+        """The field, key and typed value of all that the selected task sets, or that others read from it."""
+        if not self.task:
+            return []
+        wanted: dict[tuple[str, str], Any] = {}
+        for task in self._playback.job.tasks.values():
+            own = task.worker.parameters
+            for text in (*control_texts(task), *(own.values() if isinstance(own, dict) else own)):
+                for path in references_in(text):
+                    if path[0] == "tasks" and len(path) > 3 and path[1] in (self.task.key, self.task.worker.key):
+                        wanted[path[2], ".".join(path[3:])] = ""
+        for field, given in (("values", self.script.values), ("output", self.script.output)):
+            wanted |= {(field, name): _typed(value) for name, value in given.items()}
+        return [(field, name, value) for (field, name), value in wanted.items() if field in ("values", "output")]
+
+    @property
+    def sets_values(self) -> bool:
+        return bool(self.task and (not self.task.worker.kind or task_type(self.task.worker.kind).sets_values))
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Those sent so far: the selected task's, or everyone's."""
+        sent = [notice for notice in self._history.trace.notices if notice.step <= self._step]
+        if not self.task:
+            return sent
+        return [
+            notice
+            for notice in sent
+            if (event := self._history.events[notice.step]).task == self.task.key and event.scope == self._scope
+        ]
+
+    @property
+    def untold(self) -> list[str]:
+        events = [self._history.events[step] for step in untold_failures(self._history) if step <= self._step]
+        keys = dict.fromkeys(event.task or "" for event in events if event.repair == self._playback.event.repair)
+        return [] if self._scope else [key for key in keys if not self.task or key == self.task.key]
+
+    @property
+    def choices(self) -> list[tuple[Choice, Event, Sentence]]:
+        """One for each task, however often it was made."""
+        trace = self._history.trace
+        found: dict[str | None, tuple[Choice, Event, Sentence]] = {}
+        for choice in trace.choices:
+            event = trace.events[choice.step]
+            if event.scope == self._scope and (not self.task or event.task == self.task.key):
+                found.setdefault(event.task, (choice, event, tell_choice(trace, choice)))
+        return list(found.values())
+
+
+def _typed(value: Any) -> str:
+    """A string that could be taken for other JSON needs its quotes."""
+    ambiguous = isinstance(value, str) and (
+        not value or value[0] in '-0123456789[{"' or value in ("true", "false", "null")
+    )
+    return as_text([value])[1:-1] if ambiguous else as_text(value)
