@@ -59,7 +59,7 @@ def test_chips_are_saved_removed_and_retraced_by_back(user):
     expect(chips(user)).to_have_text(injected)
     user.page.go_back()
     expect(chips(user)).to_have_count(2)
-    user.page.go_forward()
+    user.settle().page.go_forward()
     expect(chips(user)).to_have_count(3)
     user.settle().click("What if").page.get_by_label("Scenario name").fill('"Bad" <night>')
     user.press("Enter").click("Remove: load_orders is canceled").sees(load_orders="Succeeded")

@@ -73,6 +73,7 @@ def timeline_of(history: History, job: Job, labels: dict[str, str], scope: Scope
                     bar(event.facts.get("ended", event.state), event.time if began is None else began, event.time)
                 )
                 began, waiting_since = None, event.time if event.state == WAITING_FOR_RETRY else None
+        made = [each for each in made if each.width or not each.waiting]
         if len(events) > 2 * MOST_BARS:
             last = events[-1]
             return [

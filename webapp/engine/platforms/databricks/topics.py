@@ -184,7 +184,7 @@ RETRIES = (
 )
 
 REPAIR = (
-    Rule("repair", D, "Repair run",
+    Rule("repair", D, "What a repair runs",
         "Within the same run, and with the job's current settings, the tasks that count as failed and all below them run again from their beginning, so an append can write twice. A task named in the repair runs even if disabled. A one-task job can only be run again."),
     Rule("repair-run-if", A, "Judging again",
         "Run if is judged on each parent's latest state, retries and the job's timeout start afresh, and a loop repeats only the iterations that did not succeed.",
