@@ -23,7 +23,7 @@ format: .venv/.lint
 	$(BIN)/ruff format
 	$(BIOME) check --write --config-path=.biome.json
 
-bench: .venv/.app
+bench: .venv/.test
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/pyvenv.cfg:

@@ -23,12 +23,10 @@ class User:
 
     def click(self, name, within=None):
         scope = within or self.page
-        control = scope.get_by_role("button", name=name, exact=True).or_(
-            scope.get_by_role("link", name=name, exact=True)
-        )
-        control.or_(scope.locator("summary").filter(has_text=name)).or_(
-            scope.locator(f'summary[aria-label="{name}"]')
-        ).first.click()
+        named = [scope.get_by_role(role, name=name, exact=True) for role in ("button", "link")]
+        summary = scope.locator("summary")
+        menus = summary.filter(has_text=name).or_(summary.and_(scope.get_by_label(name, exact=True)))
+        named[0].or_(named[1]).or_(menus).first.click()
         return self.settle()
 
     def press(self, *keys):

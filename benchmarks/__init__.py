@@ -1,0 +1,1 @@
+"""Timings. They are not tests: run them with `make bench` on a quiet machine."""

@@ -1,0 +1,20 @@
+import secrets
+from importlib import import_module
+
+import click
+
+SUITES = ("simulation", "commands", "pages", "diagrams")
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice(SUITES))
+@click.option("--seed", type=int, help="By default a fresh one, so that nothing is tuned to the inputs.")
+def main(suites: tuple[str, ...], seed: int | None) -> None:
+    """Print timings as Markdown tables. The diagrams suite needs Node, for its peers."""
+    seed = secrets.randbelow(10_000) if seed is None else seed
+    print(f"Seed {seed}")
+    for suite in suites or SUITES:
+        import_module(f"benchmarks.{suite}").run(seed)
+
+
+main()
