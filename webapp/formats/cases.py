@@ -1,5 +1,6 @@
 """Case files: a job, a scenario, and what is expected of them."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +50,19 @@ def _case(field: Field, folder: Path, default_name: str) -> Case:
         job = linked_job_of(read_source(folder / field["job"].text(), field["job_name"].text("") or None))
     expect = field["expect"]
     expect.allow(("result", "duration", "tasks"))
-    wanted = {name: value.data() for name, value in expect.fields().items()} | {
-        "tasks": _expected_tasks(expect["tasks"], job)
-    }
+    wanted = _expected(expect, job) | {"tasks": _expected_tasks(expect["tasks"], job)}
     return Case(field["name"].text(default_name), job, read_scenario(field["scenario"]), wanted, field)
+
+
+def _expected(field: Field, job: Job) -> dict[str, Any]:
+    """A misspelt state or a number in quotes would otherwise pass for a fault in the job."""
+    expected: dict[str, Any] = field.data(("outcome", "parameters")) or {}
+    for name, value in field.fields().items():
+        if name in ("result", "state"):
+            expected[name] = value.one_of(rules_for(job.platform).states)
+        elif name in ("duration", "start", "end", "attempts") and value:
+            expected[name] = value.number(high=sys.maxsize)
+    return expected
 
 
 def _expected_tasks(field: Field, job: Job) -> dict[str, Any]:
@@ -61,10 +71,10 @@ def _expected_tasks(field: Field, job: Job) -> dict[str, Any]:
         if key not in job.tasks:
             raise expected.error(f"“{key}” is not a task of this job.{suggestion(key, job.tasks)}")
         if not expected.is_mapping:
-            tasks[key] = {"state": expected.text()}
+            tasks[key] = {"state": expected.one_of(rules_for(job.platform).states)}
             continue
         expected.allow(TASK_FIELDS)
-        tasks[key] = expected.data(("outcome", "parameters"))
+        tasks[key] = _expected(expected, job)
         if expected["tasks"] and (child := job.tasks[key].child):
             tasks[key]["tasks"] = _expected_tasks(expected["tasks"], child)
     return tasks

@@ -9,13 +9,20 @@ from typing import Any
 
 from webapp.formats.nodes import Mapping, Node, Scalar, Sequence, SyntaxFaultError, data_of, resolved
 from webapp.formats.parsing import parse_json, parse_yaml
+from webapp.formats.slips import ODD_SPACE, ODD_SPACE_ADVICE, unfenced
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.times import LONGEST, tidy
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
-_LOOKS_LIKE_JSON = re.compile(r'\s*(\[\s*)?\{\s*(["}]|//|/\*)')
+_LOOKS_LIKE_JSON = re.compile(r'\s*(/[/*]|(\[\s*)?\{\s*(["}]|/[/*]))')
 _TEMPLATE = re.compile(r"\{\{-?\s*(\.\w|template\s|if\s|range\s)|\{%")
+_PLAIN_KEY = re.compile(r"[a-z0-9_]*")
+
+
+def folded(key: str) -> str:
+    """The same for `task_key`, `Task_Key`, `taskKey` and `task-key`."""
+    return re.sub(r"[\W_]", "", key).lower()
 
 
 def decode(content: bytes, name: str) -> str:
@@ -31,7 +38,9 @@ def decode(content: bytes, name: str) -> str:
 class Document:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self.text = text.removeprefix("\ufeff")
+        self.mark = "\ufeff" * text.startswith("\ufeff")
+        """The byte-order mark, if there is one. Spans are counted without it."""
+        self.text = unfenced(text.removeprefix(self.mark))
         self.is_json = bool(_LOOKS_LIKE_JSON.match(self.text))
         try:
             self.node = parse_json(self.text) if self.is_json else parse_yaml(self.text)
@@ -56,11 +65,12 @@ class Document:
 class Field:
     """A value that may be absent. Null counts as absent."""
 
-    __slots__ = ("document", "name", "node", "offset")
+    __slots__ = ("_odd_keys", "document", "name", "node", "offset")
 
     def __init__(self, document: Document, node: Node | None, name: str, offset: int) -> None:
         self.document = document
         self.name = name
+        self._odd_keys: dict[str, str] | None = None
         self.offset = offset if node is None else node.start
         value = None if node is None else resolved(node)
         self.node = None if isinstance(value, Scalar) and value.value is None else value
@@ -69,10 +79,24 @@ class Field:
         return self.node is not None
 
     def __getitem__(self, key: str) -> "Field":
-        return Field(self.document, self.members.get(key), f"`{key}`", self.offset)
+        """A key that is there in another case or spelling is refused, since it would silently count as absent."""
+        node = self.members.get(key)
+        if node is None:
+            if self._odd_keys is None:
+                self._odd_keys = {folded(name): name for name in self.members if not _PLAIN_KEY.fullmatch(name)}
+            if self._odd_keys and (written := self._odd_keys.get(folded(key))):
+                raise self.key_error(written, f"`{written}` would be ignored. Did you mean `{key}`?")
+        return Field(self.document, node, f"`{key}`", self.offset)
 
     def say(self, message: str) -> str:
-        return f"{self.document.place(self.offset)}: {message}"
+        advice = f" {ODD_SPACE_ADVICE}" if ODD_SPACE.search(message) else ""
+        return f"{self.document.place(self.offset)}: {message}{advice}"
+
+    def key_error(self, key: str, message: str) -> BadInputError:
+        """An error on the line of one of this mapping's keys, which its value may start below."""
+        pairs = self.node.pairs if isinstance(self.node, Mapping) else []
+        offset = next((written.start for written, _ in pairs if written.text == key), self.offset)
+        return Field(self.document, None, key, offset).error(message)
 
     def error(self, message: str) -> BadInputError:
         return BadInputError(self.say(message))
@@ -105,9 +129,7 @@ class Field:
     def allow(self, keys: Collection[str]) -> None:
         for key in self.members:
             if key not in keys:
-                pairs = self.node.pairs if isinstance(self.node, Mapping) else []
-                offset = next((written.start for written, _ in pairs if written.text == key), self.offset)
-                raise BadInputError(f"{self.document.place(offset)}: Unknown key “{key}”.{suggestion(key, keys)}")
+                raise self.key_error(key, f"Unknown key “{key}”.{suggestion(key, keys)}")
 
     def items(self) -> list["Field"]:
         if isinstance(self.node, Sequence):

@@ -5,7 +5,7 @@ import unicodedata
 
 from webapp.formats.source import Source, job_of, jobs_in, locate
 from webapp.formats.writing import as_json, block_yaml
-from webapp.model.job import Settings
+from webapp.model.job import Job, Settings
 
 
 def slug(name: str) -> str:
@@ -19,6 +19,11 @@ def bundle_key(source: Source) -> str:
     return found.key if found.in_bundle else slug(found.name)
 
 
+def named_settings(job: Job) -> Settings:
+    """A job that a bundle's key names would lose its name outside the bundle."""
+    return {"name": job.name} | job.settings if job.name else job.settings
+
+
 def as_bundle(key: str, settings: Settings) -> str:
     return block_yaml({"resources": {"jobs": {key: settings}}})
 
@@ -26,12 +31,12 @@ def as_bundle(key: str, settings: Settings) -> str:
 def jobs_api_json(source: Source) -> str:
     found = locate(source)
     if found.field.document.is_json and not found.in_bundle and len(jobs_in(source.files[0])) == 1:
-        return source.files[0].text
-    return as_json(job_of(source).settings) + "\n"
+        return found.field.document.mark + found.field.document.text
+    return as_json(named_settings(job_of(source))) + "\n"
 
 
 def bundle_yaml(source: Source) -> str:
     found = locate(source)
     if found.in_bundle and not found.field.document.is_json:
-        return source.files[0].text
+        return found.field.document.mark + found.field.document.text
     return as_bundle(bundle_key(source), job_of(source).settings)

@@ -33,7 +33,7 @@ def find_jobs(document: Document) -> list[Found]:
     root = document.root
     if not root:
         raise BadInputError(f"{document.name} is empty.")
-    if root.is_mapping and (root["resources"].is_mapping or root["targets"].is_mapping):
+    if root.is_mapping and not root["tasks"] and (root["resources"].is_mapping or root["targets"].is_mapping):
         found = _bundle_jobs(root)
     else:
         unwrapped = [_unwrap(path, field) for path, field in _candidates(root)]
@@ -88,7 +88,7 @@ def _unwrap(path: DataPath, field: Field) -> tuple[DataPath, Field, tuple[str, .
 
 
 def _is_job(field: Field) -> bool:
-    return any(key == "tasks" or key.endswith("_task") for key in field.members)
+    return bool(field["tasks"]) or any(key == "tasks" or key.endswith("_task") for key in field.members)
 
 
 def choose_job(found: list[Found], wanted: str | None) -> Found:

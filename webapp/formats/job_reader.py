@@ -4,11 +4,12 @@ import re
 
 from webapp.engine.platforms import DEFAULT_PLATFORM, PLATFORMS, rules_for
 from webapp.engine.references import BUNDLE_VARIABLE
-from webapp.formats.document import Field
+from webapp.formats.document import Field, folded
+from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.graph import find_cycle
 from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications, Settings, Task
-from webapp.model.task_types import CLUSTER_KEYS, task_type
+from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES, task_type
 
 TEXT_KEYS = frozenset(
     {"task_key", "outcome", "left", "right", "inputs", "name", "default", "description"}
@@ -21,7 +22,7 @@ MOST_PROBLEMS = 20
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
 _OLD_TASK_KEY = "task"
-_READ_KEYS = ("depends_on", "run_if", "disabled", "max_retries", "timeout_seconds")
+_KNOWN_KEYS = frozenset(("task_key", "depends_on", "run_if", "disabled", "max_retries", "timeout_seconds", *TASK_TYPES))
 
 
 def read_job(field: Field, name: str = "") -> Job:
@@ -35,6 +36,15 @@ def with_task_list(settings: Settings) -> Settings:
         return settings
     task = {"task_key": _OLD_TASK_KEY} | {key: settings[key] for key in settings if key in own or key in _OLD_TASK_KEYS}
     return {key: value for key, value in settings.items() if key not in task and key != "format"} | {"tasks": [task]}
+
+
+def in_format_of(written: Settings, settings: Settings) -> Settings:
+    """The settings in the single-task format, if `written` is in it and they still fit it."""
+    if written.get("tasks") or len(settings["tasks"]) > 1:
+        return settings
+    flat = {key: value for key, value in (settings | settings["tasks"][0]).items() if key not in ("tasks", "task_key")}
+    flat |= {key: written[key] for key in ("format",) if key in written}
+    return flat if with_task_list(flat) == settings else settings
 
 
 class _Reader:
@@ -53,7 +63,7 @@ class _Reader:
             raise field["tasks"].error(
                 f"The job has {len(listed):,} tasks; {self._rules.label} allows {limits.tasks:,}."
             )
-        settings = with_task_list(field.data(TEXT_KEYS))
+        settings = with_task_list(field.data(TEXT_KEYS) or {})
         if listed:
             tasks = [self._task(each, data) for each, data in zip(listed, settings["tasks"], strict=True)]
             if self._number(field["max_retries"], low=-1):
@@ -94,9 +104,9 @@ class _Reader:
         kind = kinds[0] if kinds else ""
         body = field[kind]
         for name in members:
-            if name not in _READ_KEYS and (meant := _misspelling(name)):
-                raise field[name].error(
-                    f"`{name}` is not a task setting, so it would be ignored. Did you mean `{meant}`?"
+            if name not in _KNOWN_KEYS and (meant := _misspelling(name)):
+                raise field.key_error(
+                    name, f"`{name}` is not a task setting, so it would be ignored. Did you mean `{meant}`?"
                 )
         max_retries = int(self._number(field["max_retries"], low=-1, whole=True))
         if max_retries and kind in ("for_each_task", "condition_task"):
@@ -153,6 +163,8 @@ class _Reader:
                 f"Write each entry of `depends_on` as `task_key: {field.text('') if not field.is_list else '…'}`."
             )
         outcome = field["outcome"]
+        if outcome.text("").startswith(CURLY_QUOTES):
+            raise outcome.error(CURLY_ADVICE)
         # Unquoted, True is YAML's boolean, which a bundle sends as "true".
         spelt = str(value).lower() if isinstance(value := outcome.data(), bool) else outcome.text("")
         return Dependency(field["task_key"].text(), spelt or None)
@@ -182,7 +194,17 @@ class _Reader:
             )
 
     def _condition(self, body: Field) -> Condition:
-        return Condition(body["op"].one_of(self._rules.policies.operators), body["left"].text(), body["right"].text())
+        op = body["op"].one_of(self._rules.policies.operators)
+        return Condition(op, self._compared(body["left"]), self._compared(body["right"]))
+
+    def _compared(self, field: Field, default: str | None = None) -> str:
+        """Text that an If/else may compare, where one unseen character changes the branch."""
+        text = field.text(default)
+        if text.startswith(CURLY_QUOTES) and text.endswith(CURLY_QUOTES):
+            self._notes.append(field.say(f"{field.name} is {text[:60]}, quotes and all. {CURLY_ADVICE}"))
+        elif text != text.strip():
+            self._notes.append(field.say(f"{field.name} is “{text[:60]}”, and the space at its edge counts."))
+        return text
 
     def _for_each(self, body: Field, settings: Settings) -> ForEach:
         limits = self._rules.limits
@@ -214,7 +236,7 @@ class _Reader:
         parameters: dict[str, str] = {}
         longest = self._rules.limits.job_parameter
         for item in self._field["parameters"].items():
-            name, default = item["name"].text(), item["default"].text("")
+            name, default = item["name"].text(), self._compared(item["default"], "")
             if name in parameters:
                 self._problems.append(item.say(f"The job parameter “{name}” is defined twice."))
             if len(default) > longest:
@@ -273,10 +295,10 @@ class _Reader:
 
 def _misspelling(name: str) -> str | None:
     """Unknown fields are kept, but one that is a slip for a field that decides the run would give wrong states."""
-    return _SLIPS.get(name.replace("_", "").replace("-", "").lower().rstrip("s"))
+    return _SLIPS.get(folded(name).rstrip("s"))
 
 
-_SLIPS = {key.replace("_", "").rstrip("s"): key for key in _READ_KEYS} | {
+_SLIPS = {folded(key).rstrip("s"): key for key in _KNOWN_KEYS} | {
     "dependon": "depends_on",
     "disable": "disabled",
 }

@@ -9,6 +9,8 @@ from msgspec import Struct
 _WORDS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _NULLS = ("", "~", "null", "Null", "NULL")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,29})(\.[0-9]{1,30})?")
+_EXPONENT = re.compile(r"-?[1-9]\.[0-9]{1,17}e[-+][0-9]{2}")
+"""How PyYAML writes a very large or very small number."""
 
 
 class Scalar(Struct):
@@ -59,7 +61,18 @@ def unquoted(text: str) -> Any:
     if found := _NUMBER.fullmatch(text):
         number = float(text) if found[2] else int(text)
         return number if str(number) == text else text
-    return text
+    return float(text) if _EXPONENT.fullmatch(text) else text
+
+
+def is_merge(key: Scalar) -> bool:
+    """In quotes, as it always is in JSON, `<<` is a key like any other."""
+    return key.text == "<<" and key.end - key.start == 2
+
+
+def merged_by(value: Node) -> list[Scalar | Sequence | Mapping]:
+    """What a merge key's value names, the one that wins first."""
+    merged = resolved(value)
+    return list(map(resolved, merged.items)) if isinstance(merged, Sequence) else [merged]
 
 
 def resolved(node: Node) -> Scalar | Sequence | Mapping:
@@ -73,7 +86,11 @@ def data_of(node: Node, text_keys: Container[str] = (), as_text: bool = False) -
         return node.text if as_text and node.value is not None else node.value
     if isinstance(node, Sequence):
         return [data_of(item, text_keys, as_text and isinstance(resolved(item), Scalar)) for item in node.items]
-    return {
+    data = {
         key: data_of(member, text_keys, key in text_keys or (as_text and isinstance(resolved(member), Scalar)))
         for key, member in node.members.items()
     }
+    # Unquoted, True is YAML's boolean, which a bundle sends as "true".
+    if "outcome" in data and "outcome" in text_keys and isinstance(flag := data_of(node.members["outcome"]), bool):
+        data["outcome"] = str(flag).lower()
+    return data

@@ -7,11 +7,16 @@ from typing import Any
 
 import yaml
 
-from webapp.formats.nodes import Alias, Mapping, Node, Scalar, Sequence, SyntaxFaultError, resolved, unquoted
+from webapp.formats.nodes import Alias, Mapping, Node, Scalar, Sequence, SyntaxFaultError, is_merge, merged_by, unquoted
+from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES, json_hint, refuse_odd_spaces, yaml_hint
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
 """With every alias counted as what it stands for."""
+
+_CHARACTERS_PER_VALUE = 64
+"""Long text counts for more, or its aliases could stand for gigabytes."""
+_TOO_DEEP = f"Values are nested deeper than the limit of {MAX_DEPTH}."
 
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s,:\[\]{}"]+')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -23,10 +28,17 @@ class _Builder:
     def __init__(self) -> None:
         self.roots: list[Node] = []
         self.values = 0
+        self.height = 0
+        """How many levels the collection that was closed last has, through aliases too."""
+        self._heights = [0]
         self._open: list[Sequence | Mapping] = []
         self._children: list[list[Node]] = [self.roots]
 
-    def add(self, node: Node, weight: int = 1) -> None:
+    def add(self, node: Node, weight: int = 1, height: int = 0) -> None:
+        if height:
+            if len(self._open) + height > MAX_DEPTH:
+                raise SyntaxFaultError(_TOO_DEEP, node.start)
+            self._heights[-1] = max(self._heights[-1], height)
         self.values += weight
         if self.values > MAX_VALUES:
             raise SyntaxFaultError(
@@ -35,14 +47,15 @@ class _Builder:
         self._children[-1].append(node)
 
     def open(self, node: Sequence | Mapping) -> None:
-        if len(self._open) == MAX_DEPTH:
-            raise SyntaxFaultError(f"Values are nested deeper than the limit of {MAX_DEPTH}.", node.start)
-        self.add(node)
+        self.add(node, height=1)
+        self._heights.append(0)
         self._open.append(node)
         self._children.append([])
 
     def close(self, end: int) -> Sequence | Mapping:
         node, children = self._open.pop(), self._children.pop()
+        self.height = self._heights.pop() + 1
+        self._heights[-1] = max(self._heights[-1], self.height)
         node.end = end if node.flow else children[-1].end
         if isinstance(node, Sequence):
             node.items = children
@@ -58,10 +71,11 @@ def _pair_up(mapping: Mapping, children: list[Node]) -> None:
             raise SyntaxFaultError(
                 "A key must be plain text. If this is a {{...}} reference, put it in quotes.", key.start
             )
+        if key.text.startswith(CURLY_QUOTES) and key.end - key.start == len(key.text):
+            raise SyntaxFaultError(CURLY_ADVICE, key.start)
         mapping.pairs.append((key, value))
-        if key.text == "<<":
-            merged = resolved(value)
-            for source in map(resolved, merged.items) if isinstance(merged, Sequence) else [merged]:
+        if is_merge(key):
+            for source in merged_by(value):
                 if not isinstance(source, Mapping):
                     raise SyntaxFaultError("Only a mapping can be merged with <<.", key.start)
                 for name, member in source.members.items():
@@ -79,15 +93,10 @@ def parse_json(text: str) -> Node:
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        before, rest = text[: error.pos].rstrip(), text[error.pos :]
-        hint = ""
-        if (before.endswith(",") and rest[:1] in ("]", "}")) or "trailing comma" in error.msg:
-            hint = " JSON allows no comma before a closing bracket."
-        elif rest.startswith(("//", "/*", "#")):
-            hint = " JSON allows no comments."
-        raise SyntaxFaultError(f"This is not valid JSON: {error.msg.removesuffix(' at')}.{hint}", error.pos) from None
+        cause = json_hint(text, error.pos) or f"{error.msg.removesuffix(' at')}."
+        raise SyntaxFaultError(f"This is not valid JSON. {cause}", error.pos) from None
     except RecursionError:
-        raise SyntaxFaultError(f"Values are nested deeper than the limit of {MAX_DEPTH}.", 0) from None
+        raise SyntaxFaultError(_TOO_DEEP, 0) from None
     for token in _JSON_TOKEN.finditer(text):
         word, (start, end) = token[0], token.span()
         if word[0] == '"':
@@ -108,7 +117,7 @@ def parse_json(text: str) -> Node:
 
 def parse_yaml(text: str) -> Node:
     builder = _Builder()
-    anchors: dict[str, tuple[Scalar | Sequence | Mapping, int]] = {}
+    anchors: dict[str, tuple[Scalar | Sequence | Mapping, int, int]] = {}
     opened: list[tuple[str | None, int]] = []
     try:
         events: Iterator[Any] = yaml.parse(text, Loader=yaml.CSafeLoader)
@@ -119,9 +128,12 @@ def parse_yaml(text: str) -> Node:
                     end = start + len(text[start:end].rstrip())
                 plain = not event.style and event.tag != "tag:yaml.org,2002:str"
                 scalar = Scalar(start, end, event.value, unquoted(event.value) if plain else event.value)
-                builder.add(scalar)
+                if plain and not event.value.isascii():
+                    refuse_odd_spaces(text, start, end)
+                weight = 1 + len(event.value) // _CHARACTERS_PER_VALUE
+                builder.add(scalar, weight)
                 if event.anchor:
-                    anchors[event.anchor] = (scalar, 1)
+                    anchors[event.anchor] = (scalar, weight, 0)
             elif isinstance(event, yaml.CollectionStartEvent):
                 kind = Mapping if isinstance(event, yaml.MappingStartEvent) else Sequence
                 opened.append((event.anchor, builder.values))
@@ -129,17 +141,19 @@ def parse_yaml(text: str) -> Node:
             elif isinstance(event, yaml.CollectionEndEvent):
                 node, (anchor, values_before) = builder.close(end), opened.pop()
                 if anchor:
-                    anchors[anchor] = (node, builder.values - values_before)
+                    anchors[anchor] = (node, builder.values - values_before, builder.height)
             elif isinstance(event, yaml.AliasEvent):
                 if event.anchor not in anchors:
                     raise SyntaxFaultError(f"The alias *{event.anchor} has no finished anchor above it.", start)
-                target, weight = anchors[event.anchor]
-                builder.add(Alias(start, end, target), weight)
+                target, weight, height = anchors[event.anchor]
+                builder.add(Alias(start, end, target), weight, height)
     except yaml.MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
-        line = text[text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
-        hint = " YAML is indented with spaces, not tabs." if "\t" in line else ""
-        raise SyntaxFaultError(f"This is not valid YAML: {error.problem}.{hint}", offset) from None
+        # Some builds of libyaml look ahead, and meet a limit of their own first.
+        if "nesting depth" in str(error.problem):
+            raise SyntaxFaultError(_TOO_DEEP, offset) from None
+        refuse_odd_spaces(text, error.context_mark.index if error.context_mark else offset, offset + 2)
+        raise SyntaxFaultError(f"This is not valid YAML: {error.problem}.{yaml_hint(text, offset)}", offset) from None
     except yaml.reader.ReaderError as error:
         offset = len(text.encode()[: error.position].decode(errors="ignore"))
         raise SyntaxFaultError(f"This is not valid YAML: {error.reason}.", offset) from None

@@ -243,7 +243,8 @@ def job_cluster_keys(settings: Settings) -> list[str]:
 
 
 def _ensure_job_cluster(settings: Settings, key: str) -> None:
-    if key and key not in job_cluster_keys(settings):
+    # A bundle variable may stand for the whole list, and so for this cluster too.
+    if key and key not in job_cluster_keys(settings) and isinstance(settings.get("job_clusters") or [], list):
         cluster = {"job_cluster_key": key, "new_cluster": {"spark_version": "", "node_type_id": "", "num_workers": 1}}
         settings["job_clusters"] = [*(settings.get("job_clusters") or ()), cluster]
 

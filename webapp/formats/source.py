@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from webapp.engine.linking import link
 from webapp.formats.document import Document
 from webapp.formats.finding import DataPath, Found, find_jobs
-from webapp.formats.job_reader import TEXT_KEYS, read_job
+from webapp.formats.job_reader import TEXT_KEYS, in_format_of, read_job
 from webapp.formats.splicing import rewrite
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job, Settings
+from webapp.model.nested import value_at
 
 
 class SourceFile(Struct, frozen=True):
@@ -50,7 +51,7 @@ def job_of(source: Source) -> Job:
     overrides = [
         field
         for target in targets
-        if (field := target["resources"]["jobs"][found.key]) and field.node is not found.field.node
+        if (field := target["resources"]["jobs"].fields().get(found.key)) and field.node is not found.field.node
     ]
     notes = [
         field.say("This target's overrides are not applied; the job is shown as it is before them.")
@@ -72,18 +73,21 @@ def with_settings(source: Source, settings: Settings) -> Source:
     """The source with the job's settings changed, and as little of its text as possible."""
     found = locate(source)
     document = found.field.document
-    wanted = _replaced(document.root.data(TEXT_KEYS), found.path, settings)
-    file = SourceFile(document.name, rewrite(document, wanted, TEXT_KEYS))
-    try:
-        faithful = document_of(file).root.data(TEXT_KEYS) == wanted
-    except BadInputError:
-        faithful = False
-    if not faithful:
-        raise BadInputError(
-            f"This edit cannot be placed in {document.name}: the text that it would change is shared through a YAML "
-            "anchor. Change it in the file, or download the job as JSON and open that."
-        )
-    return replace(source, files=(file,))
+    data = document.root.data(TEXT_KEYS)
+    wanted = _replaced(data, found.path, in_format_of(value_at(data, found.path), settings))
+    # A block scalar takes in the blank lines and comments that an edit brings next to it; a second pass mends that.
+    for _ in range(2):
+        file = SourceFile(document.name, document.mark + rewrite(document, wanted, TEXT_KEYS))
+        try:
+            document = document_of(file)
+        except BadInputError:
+            break
+        if document.root.data(TEXT_KEYS) == wanted:
+            return replace(source, files=(file,))
+    raise BadInputError(
+        f"This edit cannot be placed in {document.name} without changing something else. "
+        "Change it in the file, or download the job as JSON and open that."
+    )
 
 
 def _replaced(data: Any, path: DataPath, value: Any) -> Any:

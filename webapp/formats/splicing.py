@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from webapp.formats.document import Document
-from webapp.formats.nodes import Mapping, Node, Scalar, Sequence, data_of
+from webapp.formats.nodes import Alias, Mapping, Node, Scalar, Sequence, data_of, is_merge
+from webapp.formats.sharing import Sharing
 from webapp.formats.writing import as_json, block_yaml, flow_yaml
 
 Span = tuple[int, int]
@@ -14,12 +15,14 @@ Piece = tuple[int | None, str]
 """An entry's text, with its position in the old collection if it had one."""
 
 _LINE_END = re.compile(r"[^\r\n]*")
-_DASH = re.compile(r"(?:^|(?<=- )) *(-)(?=\s)", re.MULTILINE)
+_DASH = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*+-")
+"""The dash of a list's next entry, past any comments, anchor and tag."""
+_WORD = re.compile(r"\S+")
 
 
 def rewrite(document: Document, wanted: Any, text_keys: Container[str]) -> str:
-    """The caller reads the result back to check it: text inside an anchor is changed for all its aliases."""
-    splicer = _Splicer(document)
+    """The document's text, without its byte-order mark. The caller reads it back to check it."""
+    splicer = _Splicer(document, text_keys)
     root = document.node
     changed = splicer.in_place(root, data_of(root, text_keys), wanted, flow=False)
     return document.text[: root.start] + (changed or "") + document.text[splicer.end_of(root) :]
@@ -41,11 +44,24 @@ def _aligned(old: list[Any], new: list[Any]) -> list[int | None]:
     return positions
 
 
+def _reworded(written: str, old: str, new: str) -> str | None:
+    """A block scalar with its lines kept, if only words change, as when a reference follows a rename."""
+    header, newline, body = written.partition("\n")
+    words = _WORD.findall(new)
+    if _WORD.sub("x", old) != _WORD.sub("x", new) or len(_WORD.findall(body)) != len(words):
+        return None
+    following = iter(words)
+    return header + newline + _WORD.sub(lambda _: next(following), body) if "".join(words).isprintable() else None
+
+
 class _Splicer:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, text_keys: Container[str]) -> None:
+        self._sharing = Sharing(document.node, text_keys)
         self._text = text = document.text
         self._json = document.is_json
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._compact = self._json and '": ' not in text[:1000] and "\n" not in text.strip()
+        first_newline = re.search(r"\r\n?|\n", text)
+        self._newline = first_newline[0] if first_newline else "\n"
         first_list = re.search(r"^( *)tasks:.*\n(?:\s*#.*\n)*\s*?^( *)- ", text, re.MULTILINE)
         self._indent_lists = not first_list or first_list[1] != first_list[2]
         first_indent = re.search(r"^[ \t]+(?=\S)", text, re.MULTILINE)
@@ -57,51 +73,81 @@ class _Splicer:
 
     def in_place(self, node: Node, old: Any, new: Any, *, flow: bool) -> str | None:
         """New text for the node's own span; None if its whole entry must be written afresh."""
-        if old == new:
+        if (old == new and not self._sharing.is_disturbed(node)) or (
+            isinstance(node, Alias) and self._sharing.stands_for(node, new)
+        ):
             return self._text[node.start : self.end_of(node)]
-        if isinstance(node, Mapping) and isinstance(new, dict) and node.pairs and new:
+        if isinstance(node, Mapping) and isinstance(new, dict) and node.pairs and new and not self._is_bare(node, new):
+            self._sharing.change(node, new)
             return self._mapping(node, old, new)
         if isinstance(node, Sequence) and isinstance(new, list) and node.items and new:
+            self._sharing.change(node, new)
             return self._sequence(node, old, new)
-        if isinstance(node, Scalar) and node.text and not isinstance(new, dict | list):
-            quote = self._text[node.start]
-            if isinstance(new, str) and (quote == '"' or (quote == "'" and new.isprintable())):
-                return self._quoted(new, quote)
-            return self._inline(new) if flow else self._block([new], 0)[2:]
+        self._sharing.drop(node)
+        if isinstance(node, Scalar) and node.end > node.start and not isinstance(new, dict | list):
+            return self._scalar(node, new, flow)
         return None
+
+    def _is_bare(self, node: Mapping, new: dict[str, Any]) -> bool:
+        """In `[task_key: a]` the mapping has no braces, and so no room for another key."""
+        return node.flow and node.start == node.pairs[0][0].start and len(new) > 1
+
+    def _scalar(self, node: Scalar, new: Any, flow: bool) -> str:
+        written = self._text[node.start : node.end]
+        if isinstance(new, str):
+            if written[0] == '"' or (written[0] == "'" and new.isprintable()):
+                return self._quoted(new, written[0])
+            if written[0] in "|>" and (reworded := _reworded(written, node.text, new)):
+                return reworded
+        return self._inline(new) if flow else self._block([new], 0)[2:]
 
     def _mapping(self, node: Mapping, old: dict[str, Any], new: dict[str, Any]) -> str:
         spans = [(key.start, value.end if node.flow else self._line_end(value.end)) for key, value in node.pairs]
-        own = {key.text: position for position, (key, _) in enumerate(node.pairs)}
+        own = {key.text: position for position, (key, _) in enumerate(node.pairs) if not is_merge(key)}
+        inherited = self._inherited(node, old, new)
         added: dict[int, list[Piece]] = {}
-        position = -1
+        position = next((n for n, (key, _) in enumerate(node.pairs) if is_merge(key)), -1)
         for key, value in new.items():
             if key in own:
                 position = own[key]
-            elif key not in old or old[key] != value:
+            elif not inherited or key not in inherited or inherited[key] != value:
                 added.setdefault(position, []).append((None, self._fresh({key: value}, node, spans)))
         pieces = added.get(-1, [])
         for position, (written, member) in enumerate(node.pairs):
-            key = written.text
-            if key == "<<":
-                pieces.append((position, self._text[slice(*spans[position])]))
-            elif key in new:
-                text = self._entry(spans[position], member, old[key], new[key], node.flow)
-                pieces.append((position, text or self._fresh({key: new[key]}, node, spans)))
+            key, span = written.text, spans[position]
+            if is_merge(written) and inherited:
+                pieces.append((position, self._text[slice(*span)]))
+            elif key in new and not is_merge(written):
+                text = self._entry(span, member, old[key], new[key], node.flow)
+                pieces.append((position, text or self._afresh({key: new[key]}, node, spans, span, member)))
+            else:
+                self._sharing.drop(member)
             pieces += added.get(position, [])
         return self._joined(node, spans, pieces)
+
+    def _inherited(self, node: Mapping, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+        """What the mapping gets through `<<`. Empty if that must go: a merged key cannot be taken away."""
+        supplied: dict[str, Any] = {}
+        for key, value in node.pairs:
+            if is_merge(key):
+                if (more := self._sharing.inherited(value)) is None:
+                    return {}
+                if not self._sharing.is_disturbed(value):
+                    # Whether a value counts as text depends on where it is merged.
+                    more |= {name: old[name] for name in more if not any(own.text == name for own, _ in node.pairs)}
+                supplied = more | supplied
+        return supplied if supplied.keys() <= new.keys() else {}
 
     def _sequence(self, node: Sequence, old: list[Any], new: list[Any]) -> str:
         spans: list[Span] = []
         for item in node.items:
-            dash = (
-                None
-                if node.flow
-                else _DASH.search(self._text, spans[-1][1] if spans else node.start - self._column(node.start))
-            )
-            spans.append((dash.start(1), self._line_end(item.end)) if dash else (item.start, item.end))
+            dash = None if node.flow else _DASH.match(self._text, spans[-1][1] if spans else node.start)
+            spans.append((dash.end() - 1, self._line_end(item.end)) if dash else (item.start, item.end))
+        positions = _aligned(old, new)
+        for removed in set(range(len(old))).difference(positions):
+            self._sharing.drop(node.items[removed])
         pieces: list[Piece] = []
-        for position, value in zip(_aligned(old, new), new, strict=True):
+        for position, value in zip(positions, new, strict=True):
             text = (
                 None
                 if position is None
@@ -115,6 +161,11 @@ class _Splicer:
         return (
             None if text is None else self._text[span[0] : node.start] + text + self._text[self.end_of(node) : span[1]]
         )
+
+    def _afresh(self, one_entry: dict[str, Any], node: Mapping, spans: list[Span], span: Span, member: Node) -> str:
+        """An entry written anew, with the comment that followed its old value."""
+        first, newline, rest = self._fresh(one_entry, node, spans).partition(self._newline)
+        return first + self._text[self.end_of(member) : span[1]].rstrip() + newline + rest
 
     def _fresh(self, one_entry: dict[str, Any] | list[Any], node: Mapping | Sequence, spans: list[Span]) -> str:
         """A new entry, laid out like its siblings."""
@@ -132,7 +183,9 @@ class _Splicer:
         if not node.flow:
             separator = self._newline + " " * self._column(spans[0][0])
         else:
-            separator = "," + (self._newline + self._margin(last) if self._starts_line(last) else " ")
+            separator = "," + (
+                self._newline + self._margin(last) if self._starts_line(last) else " " * (not self._compact)
+            )
         parts = [text[node.start : spans[0][0]]]
         reached = 0
         for count, (position, piece) in enumerate(pieces):
@@ -151,7 +204,7 @@ class _Splicer:
         )
 
     def _inline(self, value: Any) -> str:
-        return as_json(value, None) if self._json else flow_yaml(value)
+        return as_json(value, None, compact=self._compact) if self._json else flow_yaml(value)
 
     def _quoted(self, text: str, quote: str) -> str:
         if quote == "'":
@@ -163,7 +216,7 @@ class _Splicer:
         return found.end() if found else offset
 
     def _column(self, offset: int) -> int:
-        return offset - self._text.rfind("\n", 0, offset) - 1
+        return offset - self._text.rfind(self._newline[-1], 0, offset) - 1
 
     def _margin(self, offset: int) -> str:
         return self._text[offset - self._column(offset) : offset]

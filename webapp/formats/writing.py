@@ -41,5 +41,5 @@ def flow_yaml(value: Any) -> str:
     return listed.strip()[1:-1]
 
 
-def as_json(value: Any, indent: str | None = "  ") -> str:
-    return json.dumps(value, indent=indent, ensure_ascii=False)
+def as_json(value: Any, indent: str | None = "  ", *, compact: bool = False) -> str:
+    return json.dumps(value, indent=indent, ensure_ascii=False, separators=(",", ":") if compact else None)

@@ -9,7 +9,7 @@ DataPath = Sequence[str | int]
 def value_at(data: Any, path: DataPath) -> Any:
     """None if any step of the path is missing."""
     for step in path:
-        if isinstance(data, list) and isinstance(step, int) and step < len(data):
+        if isinstance(data, list) and isinstance(step, int) and 0 <= step < len(data):
             data = data[step]
         else:
             data = data.get(step) if isinstance(data, dict) else None
@@ -23,7 +23,7 @@ def put(data: Any, path: DataPath, value: Any, keep: int = 0) -> None:
     if not rest and value is not None:
         data[step] = value
     elif value is not None:
-        if not isinstance(inner, dict | list):
+        if not isinstance(inner, dict) and value_at(inner, rest[:1]) is None:
             inner = data[step] = {}
         put(inner, rest, value)
     elif not rest:

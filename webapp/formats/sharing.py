@@ -1,0 +1,60 @@
+"""What YAML's aliases and merge keys stand for once the text of their anchors has been edited."""
+
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from typing import Any
+
+from webapp.formats.nodes import Alias, Mapping, Node, Sequence, data_of, merged_by, resolved
+
+
+def _aliases_in(node: Node) -> Iterator[Alias]:
+    if isinstance(node, Alias):
+        yield node
+    elif isinstance(node, Mapping):
+        for _, value in node.pairs:
+            yield from _aliases_in(value)
+    elif isinstance(node, Sequence):
+        for item in node.items:
+            yield from _aliases_in(item)
+
+
+class Sharing:
+    """An anchor comes before its aliases, so a splicer that works from the top has reported its fate in time."""
+
+    def __init__(self, root: Node, text_keys: Container[str]) -> None:
+        self._aliases = list(_aliases_in(root))
+        self._text_keys = text_keys
+        self._changed: dict[int, Any] = {}
+        self._dropped: list[Node] = []
+
+    def change(self, node: Node, value: Any) -> None:
+        self._changed[id(node)] = value
+
+    def drop(self, node: Node) -> None:
+        """The node's text is gone, with every anchor in it."""
+        self._dropped.append(node)
+
+    def _is_gone(self, target: Node) -> bool:
+        return any(node.start <= target.start and target.end <= node.end for node in self._dropped)
+
+    def is_disturbed(self, node: Node) -> bool:
+        """Whether the node's text, left as it is, may have come to mean something else."""
+        first, last = (bisect_left(self._aliases, at, key=lambda alias: alias.start) for at in (node.start, node.end))
+        return any(
+            id(alias.target) in self._changed or self._is_gone(alias.target) for alias in self._aliases[first:last]
+        )
+
+    def stands_for(self, alias: Alias, value: Any) -> bool:
+        target = resolved(alias)
+        return id(target) in self._changed and self._changed[id(target)] == value and not self._is_gone(target)
+
+    def inherited(self, merge: Node) -> dict[str, Any] | None:
+        """What a merge key now supplies; None if its text can no longer stand."""
+        if not isinstance(merge, Alias) and self.is_disturbed(merge):
+            return None
+        supplied: dict[str, Any] = {}
+        for source in merged_by(merge):
+            if self._is_gone(source):
+                return None
+            supplied = self._changed.get(id(source), data_of(source, self._text_keys)) | supplied
+        return supplied

@@ -1,0 +1,24 @@
+"""A job together with the jobs that it calls, frozen as they are at one moment."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from webapp.engine.linking import link
+from webapp.formats.source import Source, job_of
+from webapp.model.job import Job
+
+
+class Member(Struct, frozen=True):
+    source: Source
+    calls: tuple[tuple[str, int], ...] = ()
+    """Each `job_id` that is at hand, with the position of the member that it means."""
+
+
+Snapshot = tuple[Member, ...]
+"""The job itself comes first."""
+
+
+@lru_cache(maxsize=32)
+def linked(snapshot: Snapshot) -> Job:
+    return link(0, lambda n: job_of(snapshot[n].source), lambda n, job_id: dict(snapshot[n].calls).get(job_id))
