@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from webapp.cli.printing import plain
 from webapp.cli.serving import serve
 from webapp.cli.simulating import draw, run, show, test
 from webapp.model.errors import BadInputError, suggestion
@@ -27,7 +28,7 @@ class _Dagplay(click.Group):
         try:
             return super().invoke(ctx)
         except BadInputError as error:
-            click.echo(f"dagplay: {error}", err=True)
+            click.echo("\n".join(map(plain, f"dagplay: {error}".split("\n"))), err=True)
             ctx.exit(2)
 
 

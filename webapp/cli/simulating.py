@@ -13,6 +13,7 @@ from webapp.engine.platforms import rules_for
 from webapp.engine.result import result_of
 from webapp.engine.simulate import simulate
 from webapp.formats.cases import differences, read_cases
+from webapp.formats.exporting import named_settings
 from webapp.formats.files import read_file, read_source
 from webapp.formats.finding import choose_job
 from webapp.formats.scenarios import scenario_from_text
@@ -53,16 +54,24 @@ def with_job_and_scenario(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--repair", is_flag=True, help="Repair the run once it has ended.")
     @wraps(command)
     def wrapper(path: str, job_name: str | None, scenario_path: str | None, **options: Any) -> None:
+        if path == scenario_path == "-":
+            raise BadInputError("The job and the scenario cannot both come from standard input.")
         job = linked_job_of(read_source(path, job_name))
         _print_notes(job)
         injected = {name: options.pop(name) for name in ("fail", "cancel", "disable", "only", "param", "repair")}
         scenario = None
         if scenario_path or any(injected.values()):
-            file = read_file(scenario_path) if scenario_path else None
-            scenario = _injected(job, scenario_from_text(file.path, file.text) if file else Scenario(), **injected)
+            scenario = _injected(job, _scenario_in(scenario_path) if scenario_path else Scenario(), **injected)
         command(job=job, scenario=scenario, **options)
 
     return wrapper
+
+
+def _scenario_in(path: str) -> Scenario:
+    file = read_file(path)
+    if not file.text.strip():
+        click.echo(f"note: {plain(file.path)} is empty, so it injects nothing.", err=True)
+    return scenario_from_text(file.path, file.text)
 
 
 Keys = tuple[str, ...]
@@ -112,7 +121,7 @@ def show(path: str, job_name: str | None, as_json: bool) -> None:
     for job in jobs:
         _print_notes(job)
     if as_json:
-        print_json({"jobs": [({"name": job.name} if job.name else {}) | job.settings for job in jobs]})
+        print_json({"jobs": list(map(named_settings, jobs))})
     else:
         print_jobs(jobs)
 

@@ -1,0 +1,58 @@
+"""A real `dagplay` process on loopback."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+from click.testing import CliRunner
+
+from webapp.cli import main
+
+
+def fetch(url, form=None):
+    with build_opener(ProxyHandler({})).open(url, form, timeout=60) as response:
+        return response.read().decode()
+
+
+@contextmanager
+def killed_afterwards(*arguments):
+    """The address that the server prints. It gets no chance to tidy up."""
+    command = [sys.executable, "-m", "webapp", *map(str, arguments), "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\S+", process.stdout.readline())[0]
+        finally:
+            process.kill()
+
+
+def test_an_acknowledged_edit_of_an_opened_file_survives_a_kill(tmp_path):
+    path, text = tmp_path / "job.yml", "tasks:\n  - task_key: before\n"
+    path.write_text(text)
+    with killed_afterwards(path, "--data", tmp_path / "data") as design:
+        assert 'data-task="before"' in fetch(design)
+        fetch(f"{design}?task=before", b"do=rename&version=1&value=after")
+    job = re.search(r"jobs/\w+", design)[0]
+    with killed_afterwards("serve", "--data", tmp_path / "data") as home:
+        assert json.loads(fetch(f"{home}{job}/job.json"))["tasks"] == [{"task_key": "after"}]
+        assert 'data-task="before"' in fetch(f"{home}{job}/design", b"do=undo&version=2")
+    assert path.read_text() == text
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = CliRunner().invoke(main, ["serve", "--port", port, "--data", str(tmp_path), "--no-browser"])
+    assert result.exit_code == 2
+    assert f"Cannot listen on 127.0.0.1, port {port}" in result.stderr
+
+
+def test_only_loopback_is_listened_on(tmp_path, monkeypatch):
+    # Should the refusal ever go, the test fails here rather than open a port.
+    monkeypatch.delattr(socket, "create_server")
+    result = CliRunner().invoke(main, ["serve", "--host", "0.0.0.0", "--data", str(tmp_path), "--no-browser"])
+    assert result.exit_code == 2
+    assert "loopback only" in result.stderr
