@@ -38,7 +38,7 @@ def open_database(url: str | URL) -> Engine:
                 connection.execute(insert(workspaces).values(id=new_id(), role="owner"))
     except CommandError:
         raise BadInputError("This database was written by a newer Dagplay. Upgrade Dagplay to open it.") from None
-    except (SQLAlchemyError, ImportError) as error:
+    except (SQLAlchemyError, ImportError, ValueError) as error:
         raise BadInputError(
             f"Cannot open the database: {error.orig if isinstance(error, DBAPIError) else error}"
         ) from None

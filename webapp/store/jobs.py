@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Engine, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
 
 from webapp.formats.source import Source, job_of
 from webapp.model.errors import BadInputError
@@ -118,7 +118,7 @@ class JobStore:
 
     def undo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:
-            job = connection.execute(select(jobs).where(self._mine(job_id))).one()
+            job = self._current(connection, job_id, version)
             parent = connection.scalar(select(revisions.c.parent).where(revisions.c.id == job.head))
             if parent is None:
                 raise BadInputError("There is nothing to undo.")
@@ -128,9 +128,7 @@ class JobStore:
 
     def redo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:
-            head, _, undone = (
-                connection.execute(select(jobs.c.undone).where(self._mine(job_id))).scalar_one().partition(" ")
-            )
+            head, _, undone = self._current(connection, job_id, version).undone.partition(" ")
             if not head:
                 raise BadInputError("There is nothing to redo.")
             self._move(connection, job_id, version, head, undone, _content(connection, head))
@@ -146,6 +144,12 @@ class JobStore:
                 for table in (runs, revisions):
                     connection.execute(delete(table).where(table.c.job == job_id))
                 connection.execute(delete(jobs).where(self._mine(job_id)))
+
+    def _current(self, connection: Connection, job_id: str, version: int) -> Row[Any]:
+        job = connection.execute(select(jobs).where(self._mine(job_id), jobs.c.version == version)).first()
+        if job is None:
+            raise StaleEditError
+        return job
 
     def _move(
         self, connection: Connection, job_id: str, version: int, head: str, undone: str, content: Content

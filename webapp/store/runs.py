@@ -9,6 +9,7 @@ from webapp.engine.history import History
 from webapp.model.trace import Trace
 from webapp.store.jobs import JobStore, StaleEditError
 from webapp.store.snapshot import Snapshot
+from webapp.store.tables import jobs as job_table
 from webapp.store.tables import new_id, packed, runs, unpacked
 
 
@@ -48,6 +49,7 @@ class RunStore:
         self._engine = jobs.engine
         self._owner = {"workspace": jobs.workspace, "job": job_id}
         self._mine: ColumnElement[bool] = (runs.c.workspace == jobs.workspace) & (runs.c.job == job_id)
+        self._my_job: ColumnElement[bool] = (job_table.c.workspace == jobs.workspace) & (job_table.c.id == job_id)
 
     def count(self) -> int:
         with self._engine.connect() as connection:
@@ -78,6 +80,8 @@ class RunStore:
         """The run's id. The same job and scenario always give the same run, so a repeat of the last one is not kept."""
         blob = packed(record)
         with self._engine.begin() as connection:
+            if not connection.scalar(select(job_table.c.id).where(self._my_job)):
+                raise StaleEditError
             last = connection.execute(select(runs).where(self._mine).order_by(runs.c.number.desc()).limit(1)).first()
             if last and last.record == blob:
                 return str(last.id)
