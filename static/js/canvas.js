@@ -10,9 +10,15 @@ const GLIDE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 20
 const FOOT = 44;
 const LARGEST_FIT = 1.1;
 const READABLE = 0.8;
+const SMALLEST_READABLE = 0.55;
+const FAR = 0.3;
+/** Past this many tasks nobody reads the names at first, and the whole shape says more. */
+const OVERVIEW_TASKS = 120;
 
 /** Until the user pans or zooms, the whole graph is kept in view. */
 let fitted = true;
+/** The user asked for the whole graph, however small that makes it. */
+let insisted = false;
 
 const zoom = d3
   .zoom()
@@ -22,11 +28,14 @@ const zoom = d3
   .on("zoom", ({ transform, sourceEvent }) => {
     if (sourceEvent) fitted = false;
     world.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
-    world.style.setProperty("--zoom", transform.k < 0.3 ? "far" : transform.k < 0.55 ? "middle" : "near");
+    const far = transform.k < FAR ? "far" : "near";
+    if (world.style.getPropertyValue("--zoom") !== far) world.style.setProperty("--zoom", far);
     events.dispatchEvent(new Event("moved"));
   });
 const surface = d3.select(canvas).call(zoom).on("dblclick.zoom", null);
 
+export const isTopDown = () => ["down", "narrow"].includes(workbench().dataset.direction);
+export const sizeOfGraph = () => ["width", "height"].map((name) => Number(graph().getAttribute(name)));
 export const scale = () => d3.zoomTransform(canvas).k;
 const glide = (smooth = true) => (smooth && GLIDE_MS ? surface.transition().duration(GLIDE_MS) : surface.interrupt());
 
@@ -59,10 +68,42 @@ function room() {
   return { top, width: canvas.clientWidth, height: Math.max(60, canvas.clientHeight - top - FOOT) };
 }
 
-export function fit(smooth = true) {
+export function scaleToFit(wide, tall) {
+  const { width, height } = room();
+  return Math.min(LARGEST_FIT, width / wide, height / tall);
+}
+
+/** Show the whole graph if its names can be read that way, and else the part around the selection or the start. */
+function arrive(smooth = true) {
+  const [wide, tall] = sizeOfGraph();
+  const all = graph().querySelectorAll(".card");
+  if (scaleToFit(wide, tall) >= SMALLEST_READABLE || all.length > OVERVIEW_TASKS) return fit(smooth);
+  const box = boxOf(graph().querySelector(".card.selected") ?? graph().querySelector(".card:has(.bolt)") ?? all[0]);
   const { top, width, height } = room();
-  const [wide, tall] = ["width", "height"].map((name) => Number(graph().getAttribute(name)));
-  const k = Math.min(LARGEST_FIT, width / wide, height / tall);
+  const k = (SMALLEST_READABLE + READABLE) / 2;
+  const offset = (centre, size, space) =>
+    k * size < space ? (space - k * size) / 2 : Math.max(space - k * size, Math.min(0, space / 2 - k * centre));
+  const [x, y] = [offset(box.x + box.width / 2, wide, width), offset(box.y + box.height / 2, tall, height)];
+  zoom.scaleExtent([Math.min(scaleToFit(wide, tall), 0.2), 3]);
+  fitted = false;
+  glide(smooth).call(zoom.transform, d3.zoomIdentity.translate(x, top + y).scale(k));
+}
+
+/** The part of the graph that the canvas shows. */
+export function viewport() {
+  const { x, y, k } = d3.zoomTransform(canvas);
+  return new DOMRect(-x / k, -y / k, canvas.clientWidth / k, canvas.clientHeight / k);
+}
+
+export function centreOn(x, y) {
+  fitted = false;
+  glide(false).call(zoom.translateTo, x, y);
+}
+
+function fit(smooth = true) {
+  const { top, width, height } = room();
+  const [wide, tall] = sizeOfGraph();
+  const k = scaleToFit(wide, tall);
   zoom.scaleExtent([Math.min(k, 0.2), 3]);
   fitted = true;
   glide(smooth).call(
@@ -103,6 +144,7 @@ export function pan(dx, dy) {
 document.addEventListener("click", ({ target }) => {
   const factor = target.closest("[data-zoom]")?.dataset.zoom;
   if (factor === "fit") {
+    insisted = true;
     fit();
   } else if (factor) {
     fitted = false;
@@ -110,11 +152,14 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-const lie = () => `${workbench().dataset.direction === "down"} ${graph().dataset.scope ?? "[]"}`;
+const lie = () => `${workbench().dataset.direction} ${graph().dataset.scope ?? "[]"}`;
 let lay = lie();
 events.addEventListener("drawn", () => {
-  if (fitted || lay !== lie()) fit();
+  if (lay !== lie() || (fitted && !insisted)) arrive();
+  else if (fitted) fit();
   lay = lie();
 });
-new ResizeObserver(() => (fitted ? fit(false) : events.dispatchEvent(new Event("moved")))).observe(canvas);
-fit(false);
+new ResizeObserver(() =>
+  fitted ? (insisted ? fit : arrive)(false) : events.dispatchEvent(new Event("moved")),
+).observe(canvas);
+arrive(false);

@@ -1,8 +1,8 @@
 // Dragging from a card's handle: onto another card for an edge, onto empty space for a new task.
 
-import { graph, pointInGraph } from "./canvas.js";
+import { graph, isTopDown, pointInGraph } from "./canvas.js";
 import { nameNewTask } from "./rename.js";
-import { act, workbench } from "./requests.js";
+import { act } from "./requests.js";
 
 const canvas = document.getElementById("canvas");
 const DRAG_DISTANCE = 8;
@@ -40,8 +40,7 @@ document.addEventListener("pointermove", (event) => {
   if (!drag) return;
   drag.moved ||= Math.hypot(event.clientX - drag.start.clientX, event.clientY - drag.start.clientY) > DRAG_DISTANCE;
   const [[x0, y0], [x, y]] = [drag.from, pointInGraph(event)];
-  const bend =
-    workbench().dataset.direction === "down" ? `${x0} ${y0 + 40} ${x} ${y - 40}` : `${x0 + 40} ${y0} ${x - 40} ${y}`;
+  const bend = isTopDown() ? `${x0} ${y0 + 40} ${x} ${y - 40}` : `${x0 + 40} ${y0} ${x - 40} ${y}`;
   document.getElementById("pull").setAttribute("d", `M${x0} ${y0}C${bend} ${x} ${y}`);
   const card = cardUnder(event);
   graph().querySelector(".target")?.classList.remove("target");

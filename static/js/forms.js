@@ -9,7 +9,7 @@ async function submit(form, submitter) {
   const values = Object.fromEntries(new FormData(form, submitter));
   // Enter in a field fires both change and submit.
   const text = JSON.stringify(values);
-  if ("auto" in form.dataset && sending.get(form) === text) return;
+  if (form.matches("[data-auto], [data-on-leaving]") && sending.get(form) === text) return;
   sending.set(form, text);
   const path = form.hasAttribute("action") ? new URL(form.action).pathname : undefined;
   const answer = act(values, form, path);
@@ -17,6 +17,7 @@ async function submit(form, submitter) {
   const accepted = await answer;
   sending.delete(form);
   if (accepted && "clears" in form.dataset) {
+    for (const field of form.elements) typed.delete(field);
     form.reset();
     form.closest("details.menu")?.removeAttribute("open");
   }
@@ -33,7 +34,8 @@ function showSaved(fields) {
         0,
         [...field.options].findIndex((option) => option.defaultSelected),
       );
-    else if (field.matches("input, textarea") && !typed.has(field)) field.value = field.defaultValue;
+    else if (field.matches("input, textarea") && !typed.has(field) && !field.ariaInvalid)
+      field.value = field.defaultValue;
   }
 }
 
@@ -60,6 +62,33 @@ document.addEventListener("change", ({ target }) => {
 events.addEventListener("shown", ({ detail: job }) => {
   if (job.accepted && !job.isFollowed())
     showSaved(workbench().querySelectorAll("[data-auto] :is(input, select, textarea)"));
+});
+
+// A new row is saved when the focus leaves it, like any other field.
+document.addEventListener("focusout", ({ target, relatedTarget }) => {
+  const form = target.form;
+  if (form?.matches("[data-on-leaving]") && !form.contains(relatedTarget) && form.checkValidity()) submit(form);
+});
+
+// The folds stay open from task to task, so what was half typed in them must be cleared by hand.
+const subject = () => workbench().querySelector(".drawer-body").id;
+let shownSubject = subject();
+document.addEventListener("htmx:before:swap", ({ detail: { ctx } }) => {
+  if (!ctx.job || ctx.text.includes(`id="${shownSubject}"`)) return;
+  for (const form of document.querySelectorAll("#drawer form")) {
+    form.removeAttribute("hx-morph-skip");
+    for (const field of form.elements) typed.delete(field);
+    form.reset();
+  }
+});
+events.addEventListener("shown", () => {
+  shownSubject = subject();
+});
+
+addEventListener("beforeunload", (event) => {
+  const field = document.activeElement;
+  if (typed.has(field) && field.form?.matches("[data-auto]") && field.value !== field.defaultValue)
+    event.preventDefault();
 });
 
 const KEEPS_GRAPH = ["task", "iteration", "edge"];

@@ -11,26 +11,31 @@ export function showError(text) {
 
 export function clearErrors(form) {
   for (const toast of region.querySelectorAll(".error")) toast.remove();
+  form?.removeAttribute("hx-morph-skip");
   form?.querySelector("[data-error]")?.replaceChildren();
   for (const field of form?.querySelectorAll("[aria-invalid]") ?? []) field.removeAttribute("aria-invalid");
 }
 
-function refuse(text, form, leaving) {
+function refuse(text, form) {
   const slot = form?.isConnected && form.checkVisibility() && form.querySelector("[data-error]");
+  const field = form?.querySelector("input:not([type=hidden], [type=file]), textarea");
   if (slot) {
     slot.textContent = text;
-    form.querySelector("input:not([type=hidden], [type=file]), textarea")?.setAttribute("aria-invalid", "true");
+    field?.setAttribute("aria-invalid", "true");
+    // What was typed, and what is wrong with it, outlast the redrawing that other edits cause.
+    if (field) form.setAttribute("hx-morph-skip", "");
   }
-  if (!slot || leaving) showError(text);
+  // Someone who has moved on may never look at the field again.
+  if (slot && (form.contains(document.activeElement) || !form.matches("[data-act]"))) return;
+  const label = field?.labels[0]?.querySelector("span")?.textContent;
+  showError(label ? `${label} was not changed to “${field.value}”. ${text}` : text);
 }
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
   if (!ctx.response.headers.has("Dagplay-Refused") && ctx.response.status < 400) return;
   event.preventDefault();
-  const form = ctx.job ? ctx.job.form : ctx.sourceElement.closest("form");
-  // A request that waits behind this one will redraw the field, and the error with it.
-  refuse(ctx.text, form, ctx.job?.isFollowed());
+  refuse(ctx.text, ctx.job ? ctx.job.form : ctx.sourceElement.closest("form"));
 });
 
 document.addEventListener("htmx:error", (event) => {

@@ -1,6 +1,7 @@
 // Shows the frames that the server made of the trace. It knows no rule, only which look follows which.
 
 import { events, follow, workbench, writeAddress } from "./requests.js";
+import { scrollWithin } from "./selection.js";
 
 const STEP_MS = 750;
 const LONGEST_PLAY_MS = 90_000;
@@ -45,6 +46,7 @@ function showStep(target) {
   while (step < target) for (const [id, , after] of reel.steps[++step][2]) looks.set(id, after);
   while (step > target) for (const [id, before] of reel.steps[step--][2]) looks.set(id, before);
   for (const [id, index] of looks) dress(id, index);
+  events.dispatchEvent(new CustomEvent("stepped", { detail: [...looks.keys()] }));
   byId("scrub").value = step;
   byId("scrub").style.setProperty("--played", `${(100 * step) / last()}%`);
   const sentence = reel.steps[step][1];
@@ -178,6 +180,7 @@ events.addEventListener("sending", () => {
 events.addEventListener("drawn", ({ detail: job }) => load(job));
 events.addEventListener("shown", () => {
   document.body.classList.toggle("seeking", Boolean(settling));
-  byId("panel")?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+  const row = byId("panel")?.querySelector("[aria-current]");
+  if (row) scrollWithin(row);
 });
 load();

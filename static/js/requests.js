@@ -5,7 +5,12 @@ import { clearErrors, showError } from "./messages.js";
 
 export const workbench = () => document.getElementById("workbench");
 
+const KEEPALIVE_BYTES = 60_000;
 const waiting = [];
+
+/** A gesture can begin before a rename is answered, and so name a task by the key that it no longer has. */
+const renamed = new Map();
+const current = (key) => (document.querySelector(`[data-task="${CSS.escape(key)}"]`) ? key : (renamed.get(key) ?? key));
 
 /** Tells the other modules: `sending` before a change, `drawn` after the whole workbench, `shown` after any answer. */
 export const events = new EventTarget();
@@ -76,11 +81,18 @@ document.addEventListener("htmx:before:request", (event) => {
   const { job, request } = event.detail.ctx;
   if (!job) return;
   job.sent = true;
+  job.scenario = new URLSearchParams(location.search).get("scenario");
   if (job.dropped) return event.preventDefault();
   const { version, token } = workbench().dataset;
+  if (job.changes?.task) job.changes.task = current(job.changes.task);
   request.action = addressWith(job.moment?.() ?? job.changes ?? {}, job.path);
   if (job.method === "POST") {
     request.body.set("version", version);
+    for (const name of ["task", "parent"]) {
+      if (request.body.has(name)) request.body.set(name, current(request.body.get(name)));
+    }
+    // Once sent, an edit is finished even if the user leaves the page. Browsers allow that for small bodies only.
+    request.keepalive = String(request.body).length < KEEPALIVE_BYTES;
     if (job.form) clearErrors(job.form);
   } else if (!job.whole) {
     request.headers["Dagplay-Showing"] = token;
@@ -93,6 +105,7 @@ document.addEventListener("htmx:after:swap", (event) => {
   if (!job) return;
   const stale = response.headers.get("Dagplay-Stale");
   job.accepted = !stale;
+  for (const pair of new URLSearchParams(response.headers.get("Dagplay-Renamed") ?? "")) renamed.set(...pair);
   if (stale) {
     // These were meant for a job that the user can no longer see.
     for (const later of waiting) later.dropped = later.method === "POST";
@@ -113,5 +126,5 @@ document.addEventListener("htmx:finally:request", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (waiting.some((job) => job.method === "POST")) event.preventDefault();
+  if (waiting.some((job) => job.method === "POST" && !job.sent)) event.preventDefault();
 });

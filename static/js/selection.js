@@ -2,12 +2,20 @@
 
 import { boxOf, graph, pan, reveal, zoomTo } from "./canvas.js";
 import { isTyping } from "./keys.js";
+import { clearErrors } from "./messages.js";
 import { act, events, look, workbench } from "./requests.js";
 
 const canvas = document.getElementById("canvas");
 export const cards = () => [...graph().querySelectorAll(".card")];
 export const selectedCard = () => graph().querySelector(".card.selected");
 export const cardOf = (key) => graph().querySelector(`.card[data-task="${CSS.escape(key)}"]`);
+
+/** Unlike `scrollIntoView`, this never scrolls the page away from the graph. */
+export function scrollWithin(row) {
+  const panel = row.closest(".panel");
+  const [box, frame] = [row.getBoundingClientRect(), panel.getBoundingClientRect()];
+  panel.scrollTop += Math.min(box.top - frame.top - 26, Math.max(0, box.bottom - frame.bottom + 4));
+}
 
 function mark(card, edge) {
   for (const each of workbench().querySelectorAll("#graph .selected, #graph .near, .lane.selected")) {
@@ -19,7 +27,9 @@ function mark(card, edge) {
     graph().querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
     card.setAttribute("tabindex", "0");
     card.classList.add("selected");
-    workbench().querySelector(`[data-lane="${key}"]`)?.classList.add("selected");
+    const lane = workbench().querySelector(`[data-lane="${key}"]`);
+    lane?.classList.add("selected");
+    if (lane) scrollWithin(lane);
     for (const each of graph().querySelectorAll(`[data-parent="${key}"], [data-child="${key}"]`))
       each.classList.add("near");
   }
@@ -47,7 +57,10 @@ export function goTo(card) {
 
 const picking = () => workbench().dataset.mode === "pick";
 
-canvas.addEventListener("click", ({ target }) => {
+canvas.addEventListener("click", (event) => {
+  // If the graph was redrawn between press and release, the click goes to whatever held both cards.
+  const redrawn = event.detail && event.target.matches(".cards, #graph");
+  const target = redrawn ? document.elementFromPoint(event.clientX, event.clientY) : event.target;
   const card = target.closest(".card");
   const edge = target.closest(".design .edge");
   if (card && picking()) {
@@ -127,7 +140,10 @@ document.addEventListener("keydown", async (event) => {
     focusOn("#drawer :is(input:not([type=hidden]), select, button, summary)");
   } else if (event.key === "Escape") {
     const card = selectedCard();
-    if (isTyping(event) && "defaultValue" in event.target) event.target.value = event.target.defaultValue;
+    if (isTyping(event) && "defaultValue" in event.target) {
+      event.target.value = event.target.defaultValue;
+      clearErrors(event.target.form);
+    }
     if (card && !focused) card.focus({ preventScroll: true });
     else if (!isTyping(event)) select(null);
     else event.target.blur();

@@ -5,13 +5,25 @@ import "./completion.js";
 import "./connect.js";
 import "./finder.js";
 import "./forms.js";
+import "./minimap.js";
 import "./player.js";
-import { graph } from "./canvas.js";
+import "./what-if-undo.js";
+import { boxOf, scaleToFit, sizeOfGraph } from "./canvas.js";
 import { act, workbench } from "./requests.js";
+import { cards } from "./selection.js";
 
-// On a phone, a job that runs left to right would be too small to read.
+/** Whether top-down would show the job much larger than left-right does, going by its ranks and its widest one. */
+function downFitsBetter(phone) {
+  const boxes = cards().map(boxOf);
+  const ranks = Object.values(Object.groupBy(boxes, (box) => box.x));
+  const breadth = Math.max(...ranks.map((rank) => rank.length));
+  const across = scaleToFit(...sizeOfGraph());
+  const down = scaleToFit(breadth * (boxes[0].width + (phone ? -24 : 26)) + 56, ranks.length * 112);
+  return phone ? down >= across : across < 0.7 && down > 1.1 * across;
+}
+
 const { direction, play } = workbench().dataset;
-const [wide, tall] = ["width", "height"].map((name) => Number(graph().getAttribute(name)));
-if (!direction && innerWidth < 640 && (wide > 1.5 * tall || wide < 300)) {
-  act({ do: "turn", direction: "down", ...(play === undefined ? {} : { play }) });
+const phone = innerWidth < 640;
+if (!direction && cards().length < 60 && downFitsBetter(phone)) {
+  act({ do: "turn", direction: phone ? "narrow" : "down", ...(play === undefined ? {} : { play }) });
 }

@@ -33,7 +33,7 @@ def test_failing_from_a_paused_moment_keeps_what_came_before(user):
     user.select("load_orders").click("Fail it").sees(
         load_orders="Failed", load_customers="Running", reconcile="Blocked"
     )
-    expect(chips(user)).to_have_text(["load_orders is failed at 0:30"])
+    expect(chips(user)).to_have_text(["load_orders fails at 0:30"])
     user.press(",").sees(load_orders="Running").press("End").sees(reconcile="Upstream failed", page_on_call="Succeeded")
 
 
@@ -55,14 +55,14 @@ def test_a_partial_run_by_clicking_and_by_typing(user):
 def test_chips_are_saved_removed_and_retraced_by_back(user):
     user.sample("nightly_orders").select("load_orders").click("Cancel").fill("Duration", "5m")
     user.select("cleanup").click("Disable for this run")
-    injected = ["load_orders is canceled", "cleanup is disabled", "load_orders takes 5m"]
+    injected = ["load_orders is canceled half way", "cleanup is disabled", "load_orders takes 5m"]
     expect(chips(user)).to_have_text(injected)
     user.page.go_back()
     expect(chips(user)).to_have_count(2)
     user.settle().page.go_forward()
     expect(chips(user)).to_have_count(3)
     user.settle().click("What if").page.get_by_label("Scenario name").fill('"Bad" <night>')
-    user.press("Enter").click("Remove: load_orders is canceled").sees(load_orders="Succeeded")
+    user.press("Enter").click("Remove: load_orders is canceled half way").sees(load_orders="Succeeded")
     user.click("What if").click('"Bad" <night>').sees(load_orders="Canceled", reconcile="Upstream canceled")
     expect(chips(user)).to_have_text(injected)
 

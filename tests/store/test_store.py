@@ -10,6 +10,7 @@ from formats.editing import source_of
 from sqlalchemy import func, insert, select, text
 
 from webapp.engine.simulate import simulate
+from webapp.formats.snapshot import linked
 from webapp.model.errors import BadInputError
 from webapp.model.scenario import Scenario
 from webapp.store import tables
@@ -17,7 +18,7 @@ from webapp.store.database import default_url, open_database
 from webapp.store.importing import import_jobs
 from webapp.store.jobs import Content, JobStore, StaleEditError
 from webapp.store.runs import Record, RunStore
-from webapp.store.snapshot import linked, snapshot_of
+from webapp.store.snapshot import snapshot_of
 
 
 @pytest.fixture
@@ -203,6 +204,15 @@ def test_jobs_opened_together_call_each_other_and_are_saved_once(store):
     assert import_jobs(store, sources) == [parent, child]
     store.save(child, 1, named("child", "changed"), "edit")
     assert list(linked(record_of(store, parent).passes[0]).tasks["call"].child.tasks) == ["changed"]
+
+
+def test_opening_a_file_again_shows_the_file_and_not_an_edited_job(store):
+    sources = [source_of(BUNDLE, "child")]
+    [edited] = import_jobs(store, sources)
+    store.save(edited, 1, named("child", "changed"), "edit")
+    [fresh] = import_jobs(store, sources)
+    assert fresh != edited
+    assert store.get(fresh).content.source.files[0].text == BUNDLE
 
 
 def test_a_file_with_one_bad_job_saves_none(store):

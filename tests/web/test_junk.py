@@ -10,7 +10,7 @@ from webapp.views.design_actions import DESIGN_ACTIONS
 from webapp.views.job_actions import JOB_ACTIONS
 from webapp.views.what_if import SCRIPT_ACTIONS, WHAT_IF_ACTIONS
 
-JUNK = ("", "\x00<é>", "-1", "9" * 400, "1e999", "[1e999]", '["\\ud800"]', '["tasks",-9]', "[" * 100, "each")
+JUNK = ("", "\x00<é>", "-1", "9" * 5000, "1e999", "[1e999]", '["\\ud800"]', '["tasks",-9]', "[" * 2000, "each")
 
 # What each action takes, with values that it accepts.
 FIELDS = {

@@ -8,7 +8,7 @@ from msgspec import Struct
 from webapp.diagram.lettering import fitted, width_of
 from webapp.diagram.palette import STATE_STYLES
 from webapp.diagram.picture import Picture, card_id
-from webapp.engine.references import REFERENCE
+from webapp.engine.references import REFERENCE, reference_problems
 from webapp.engine.rules import Rules
 from webapp.engine.selection import disabled_tasks, select
 from webapp.model.job import Job, Task
@@ -28,7 +28,7 @@ class Look(Struct, frozen=True, array_like=True):
 
 PLAIN = Look()
 _IDLE_EDGE = Look(UNTAKEN)
-_WORD_SIZE, _WORD_MARGINS = 12, 50
+_WORD_SIZE = 12
 
 
 def state_look(state: str, rules: Rules, note: str = "") -> Look:
@@ -38,7 +38,7 @@ def state_look(state: str, rules: Rules, note: str = "") -> Look:
 def design_looks(job: Job, picture: Picture, rules: Rules) -> dict[str, Look]:
     """Each task's settings in brief; and the tasks that disabled ones will take with them."""
     selection = select(job, rules, disabled_tasks(job))
-    room = picture.card_width - _WORD_MARGINS
+    room = picture.room
     looks = {}
     for card in picture.cards:
         task = card.task
@@ -46,6 +46,8 @@ def design_looks(job: Job, picture: Picture, rules: Rules) -> dict[str, Look]:
             looks[card.id] = Look(
                 DISABLED, "Will be disabled" if absence.parents else "Disabled", STATE_STYLES[DISABLED].glyph
             )
+        elif reference_problems(task, job):
+            looks[card.id] = Look("", "Bad reference", "triangle-alert")
         elif task.key in selection.starved:
             looks[card.id] = Look("", "Its input is disabled", "triangle-alert")
         else:
@@ -81,7 +83,7 @@ class Frames:
 
     def __init__(self, trace: Trace, picture: Picture, rules: Rules, scope: Scope = ()) -> None:
         self._rules = rules
-        self._room = picture.card_width - _WORD_MARGINS
+        self._room = picture.room
         self._began: dict[str, float] = {}
         self._inputs: dict[str, int] = {}
         self._done: Counter[str] = Counter()
@@ -129,7 +131,9 @@ class Frames:
             return ""
         if "outcome" in event.facts:
             return str(event.facts["outcome"])
-        if key in self._inputs:
+        if event.reason == "loop-failed":
+            return f"{len(event.causes)} of {self._inputs[key]}"
+        if key in self._inputs and event.state in (RUNNING, SUCCESS):
             return f"{self._done[key]} of {self._inputs[key]}"
         if event.attempt > 1:
             return f"try {event.attempt}" if event.state in GOING else f"{event.attempt} tries"

@@ -17,6 +17,7 @@ from webapp.model.task_types import task_type
 HEIGHT, LOOP_HEIGHT = 60, 98
 NARROWEST, WIDEST = 176, 300
 NAME_SIZE, NAME_MARGINS = 14, 50
+COMPACT_NARROWEST, COMPACT_MARGINS = 144, 22
 MARGIN = 28
 ARROW = 7
 
@@ -65,8 +66,14 @@ class Picture(Struct, frozen=True):
     height: int
     card_width: int
     top_down: bool
+    compact: bool
     cards: list[Card]
     edges: list[Edge]
+
+    @property
+    def room(self) -> int:
+        """The width that a card has for its state and note."""
+        return self.card_width - (COMPACT_MARGINS + 14 if self.compact else NAME_MARGINS)
 
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
@@ -81,16 +88,20 @@ def edge_id(parent: str, child: str, outcome: str | None) -> str:
     return f"{card_id(parent)}.{card_id(child)}.{outcome or ''}"
 
 
-def picture_of(job: Job, top_down: bool = False) -> Picture:
+def picture_of(job: Job, top_down: bool = False, compact: bool = False) -> Picture:
+    """Compact cards, for a phone, go without their type's icon."""
     rules = rules_for(job.platform)
     tasks = list(job.tasks.values())
     position = {key: n for n, key in enumerate(job.tasks)}
-    widest = max(width_of(key, NAME_SIZE) for key in job.tasks) + NAME_MARGINS
+    margins, narrowest = (COMPACT_MARGINS, COMPACT_NARROWEST) if compact else (NAME_MARGINS, NARROWEST)
+    widest = max(width_of(key, NAME_SIZE) for key in job.tasks) + margins
     # In steps, so that renaming a task seldom moves the others.
-    width = int(min(WIDEST, max(NARROWEST, -(-widest // 16) * 16)))
+    width = int(min(WIDEST, max(narrowest, -(-widest // 16) * 16)))
     links = tuple((position[on.task_key], n, on.outcome) for n, task in enumerate(tasks) for on in task.depends_on)
     heights = tuple(LOOP_HEIGHT if task.for_each else HEIGHT for task in tasks)
-    plan = _plan(width, heights, frozenset(n for n, task in enumerate(tasks) if task.condition), links, top_down)
+    plan = _plan(
+        width, heights, frozenset(n for n, task in enumerate(tasks) if task.condition), links, top_down, compact
+    )
 
     badges = {name: (run_if.label, round(width_of(run_if.label, 11)) + 16) for name, run_if in rules.run_if.items()}
     badges[rules.default_run_if] = ("", 0)
@@ -100,7 +111,7 @@ def picture_of(job: Job, top_down: bool = False) -> Picture:
         Card(
             ids[n],
             task,
-            fitted(task.key, NAME_SIZE, width - NAME_MARGINS + 4),
+            fitted(task.key, NAME_SIZE, width - margins + 4),
             task_type(task.kind).icon,
             *plan.corners[n],
             heights[n],
@@ -116,7 +127,7 @@ def picture_of(job: Job, top_down: bool = False) -> Picture:
         Edge(f"{ids[parent]}.{ids[child]}.{outcome or ''}", tasks[parent].key, tasks[child].key, outcome, *line)
         for (parent, child, outcome), line in zip(links, plan.lines, strict=True)
     ]
-    return Picture(plan.width, plan.height, width, top_down, cards, edges)
+    return Picture(plan.width, plan.height, width, top_down, compact, cards, edges)
 
 
 class _Plan(Struct, frozen=True):
@@ -129,10 +140,16 @@ class _Plan(Struct, frozen=True):
 
 @lru_cache(maxsize=128)
 def _plan(
-    width: int, heights: tuple[int, ...], branching: frozenset[int], links: tuple[Link, ...], top_down: bool
+    width: int,
+    heights: tuple[int, ...],
+    branching: frozenset[int],
+    links: tuple[Link, ...],
+    top_down: bool,
+    compact: bool,
 ) -> _Plan:
     sizes = tuple((height, width) if top_down else (width, height) for height in heights)
-    gaps = (68 if branching else 52, 26) if top_down else (84 if branching else 56, 30)
+    gaps = (62 if branching else 46, 12 if compact else 26) if top_down else (76 if branching else 52, 30)
+    margin = 12 if compact else MARGIN
     structure = Structure(sizes, tuple(dict.fromkeys(link[:2] for link in links)), gaps)
     layout = lay_out(structure)
     centres, router = layout.centres, Router(structure, layout)
@@ -167,8 +184,8 @@ def _plan(
     ]
     ends = [(along + depth, across + breadth) for (along, across), (depth, breadth) in zip(starts, sizes, strict=True)]
     bends = [point for route in routes for point in route[1:-1]]
-    along0, across0 = (min(values) - MARGIN for values in zip(*starts, *bends, strict=True))
-    along1, across1 = (max(values) + MARGIN for values in zip(*ends, *bends, strict=True))
+    along0, across0 = (min(values) - margin for values in zip(*starts, *bends, strict=True))
+    along1, across1 = (max(values) + margin for values in zip(*ends, *bends, strict=True))
 
     def on_page(point: Point) -> Spot:
         along, across = round(point[0] - along0), round(point[1] - across0)

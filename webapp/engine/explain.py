@@ -37,7 +37,9 @@ def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanati
     decided = tuple(dict.fromkeys(rule for event in deciding for rule in event.rules))
     asides = tuple(dict.fromkeys(rule for event in events for rule in event.asides if rule not in decided))
     sentence: Sentence = []
-    for step, event in zip(steps, events, strict=True):
+    told_of = list(zip(steps, events, strict=True))
+    # What went wrong matters more than why the task had started.
+    for step, event in told_of[::-1] if events[-1].state in rules.failures else told_of:
         told = narrate(history.events, step, rules)
         sentence += [" It", *told[2:]] if sentence and not told[0] else told
         # A brief states the usual reading, so it would be untrue of the other.

@@ -81,6 +81,18 @@ def control_texts(task: Task) -> tuple[str, ...]:
     return (task.for_each.inputs,) if task.for_each else ()
 
 
+def references_of(task: Task) -> list[Path]:
+    """Those in a task's operands, inputs and parameters, its nested task's included."""
+    own = task.worker.parameters
+    texts = (*control_texts(task), *(own.values() if isinstance(own, dict) else own))
+    return [path for text in texts for path in references_in(text)]
+
+
+def reference_problems(task: Task, job: Job, nested: bool = False) -> list[str]:
+    in_loop = nested or bool(task.for_each)
+    return [problem for path in references_of(task) if (problem := problem_with(path, job, job.parameters, in_loop))]
+
+
 def suppliers(task: Task, job: Job) -> list[str]:
     """The tasks whose values or output an If/else or For each reads."""
     paths = [path for text in control_texts(task) for path in references_in(text)]

@@ -185,6 +185,7 @@ class Policies:
     child_run_successes: frozenset[str]
     serverless_retries: int
     job_timeout_gives: str
+    repair_reaches_below: bool
     repair_repeats_whole_loop: bool
     unrun_tasks_notify: bool
     bad_reference_fails: bool

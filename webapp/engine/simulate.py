@@ -17,9 +17,12 @@ from webapp.model.states import GOING
 from webapp.model.trace import Trace
 
 
-def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = ()) -> Trace:
-    """Run `job` once, then each repair. `repaired_as` has the job's settings at each repair, if they changed."""
-    rules = rules_for(job.platform, scenario.other_readings)
+def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = (), rules: Rules | None = None) -> Trace:
+    """Run `job` once, then each repair. `repaired_as` has the job's settings at each repair, if they changed.
+
+    `rules` takes the place of the platform's own, to see what would follow from a mistaken belief.
+    """
+    rules = rules or rules_for(job.platform, scenario.other_readings)
     jobs = [job, *repaired_as]
     jobs += jobs[-1:] * (len(scenario.repairs) + 1 - len(jobs))
     check_scenario(scenario, jobs, rules)
@@ -66,7 +69,8 @@ def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = ()) -> T
 
 def to_repair(job: Job, rules: Rules, states: dict[str, str], named: Iterable[str] = ()) -> set[str]:
     """The tasks that a repair judges again."""
-    return reachable([*named, *(key for key, state in states.items() if state in rules.failures)], job.children)
+    wanted = {*named, *(key for key, state in states.items() if state in rules.failures)}
+    return reachable(wanted, job.children) if rules.policies.repair_reaches_below else wanted
 
 
 def _kept(run: Run, again: Collection[str]) -> dict[str, str]:

@@ -140,9 +140,13 @@ class TaskRun:
         match "fail" if self.doomed else script.attempt(self.attempt):
             case "fail":
                 self.end_soon(Ending(FAILED, "failed", injected=True), duration)
+            case "hang":
+                self.amend(then="hangs")
             case "cancel":
                 self.end_soon(
-                    Ending(CANCELED, "canceled", also=("cancel-siblings",), injected=True), duration / 2, STRIKE
+                    Ending(CANCELED, "canceled-half-way", also=("cancel-siblings",), injected=True),
+                    duration / 2,
+                    STRIKE,
                 )
             case "succeed" if task.condition:
                 self.end_soon(compare(task.condition, self))
@@ -243,7 +247,9 @@ class TaskRun:
             # Endless attempts that take no time would keep the clock from ever reaching the other tasks.
             return {"then": "will-retry-forever"}
         wait = tidy(max(0, self._began + interval - now))
-        self.after(wait, START, lambda: self.start("retrying"))
+        # A retry that is due at once is never left pending, or an endless run would seem to be waiting.
+        endless = self.endless if wait else self.run.endless
+        self._timers.append(recorder.agenda.add(now + wait, START, self.order, lambda: self.start("retrying"), endless))
         if wait:
             return {"then": "will-retry-later", "retry_at": clock(now + wait), "interval": span(interval)}
         return {"then": "will-retry"}

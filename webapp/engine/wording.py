@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
 from string import Formatter
 
 from webapp.engine.rules import Rules
@@ -10,6 +11,7 @@ from webapp.model.trace import Choice, Event, Trace
 
 MOST_NAMES = 3
 
+_VERBS = {"succeed": "succeeds", "fail": "fails", "hang": "hangs", "cancel": "is canceled"}
 _CHOICES = {
     "outcome": "{task} takes its true branch, because only a real run could know {unknown}.",
     "inputs": "{task} loops over three placeholders, because only a real run could know {unknown}.",
@@ -28,6 +30,15 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def attempts_phrase(attempts: tuple[str, ...]) -> str:
+    """Such as "fails twice, then succeeds"."""
+    runs = [(attempt, len(list(repeats))) for attempt, repeats in groupby(attempts)]
+    earlier = [
+        f"{_VERBS[attempt]} {({1: 'once', 2: 'twice'}).get(times, f'{times} times')}" for attempt, times in runs[:-1]
+    ]
+    return ", then ".join([*earlier, _VERBS[runs[-1][0]]])
+
+
 def name_of(event: Event) -> Name:
     path = [*event.scope, event.task, event.iteration]
     parts = [f" › {part}" if isinstance(part, str) else f" #{part}" for part in path if part is not None]
@@ -39,6 +50,10 @@ def listed(items: Sequence[Sentence], joiner: str = " and ") -> Sentence:
     for position, item in enumerate(items):
         sentence += ([joiner if position == len(items) - 1 else ", "] if position else []) + item
     return sentence
+
+
+def names(keys: Iterable[str]) -> str:
+    return "".join(listed([[key] for key in keys]))
 
 
 def states_phrase(named: Iterable[tuple[Name, str]], rules: Rules) -> Sentence:

@@ -44,6 +44,7 @@ class Listing(Struct, frozen=True):
     updated: float
     deleted: float | None
     origin: str | None
+    version: int
 
 
 class StaleEditError(Exception):

@@ -6,9 +6,9 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from webapp.engine.history import History
+from webapp.formats.snapshot import Snapshot
 from webapp.model.trace import Trace
 from webapp.store.jobs import JobStore, StaleEditError
-from webapp.store.snapshot import Snapshot
 from webapp.store.tables import jobs as job_table
 from webapp.store.tables import new_id, packed, runs, unpacked
 

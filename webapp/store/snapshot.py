@@ -1,23 +1,8 @@
-"""A job together with the jobs that it calls, frozen as they are at one moment."""
+"""Gathering a saved job and the jobs that it calls."""
 
-from functools import lru_cache
-
-from msgspec import Struct
-
-from webapp.engine.linking import link
-from webapp.formats.source import Source, job_of, sibling
-from webapp.model.job import Job
+from webapp.formats.snapshot import Member, Snapshot
+from webapp.formats.source import job_of, sibling
 from webapp.store.jobs import Content, JobStore
-
-
-class Member(Struct, frozen=True):
-    source: Source
-    calls: tuple[tuple[str, int], ...]
-    """Each `job_id` that is at hand, with the position of the member that it means."""
-
-
-Snapshot = tuple[Member, ...]
-"""The job itself comes first."""
 
 
 def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
@@ -45,8 +30,3 @@ def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
             calls.append((called, positions[identity]))
         members.append(Member(each.source, tuple(calls)))
     return tuple(members)
-
-
-@lru_cache(maxsize=32)
-def linked(snapshot: Snapshot) -> Job:
-    return link(0, lambda n: job_of(snapshot[n].source), lambda n, job_id: dict(snapshot[n].calls).get(job_id))

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from sqlalchemy import Engine
 
 from webapp.diagram.icons import all_symbols
-from webapp.diagram.lettering import printable
+from webapp.diagram.lettering import fitted, printable
 from webapp.diagram.palette import COLOURS, STATE_STYLES
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import Name, Sentence, counted, name_of
@@ -38,6 +38,8 @@ def create_app(engine: Engine) -> Flask:
         clock=clock,
         span=span,
         printable=printable,
+        breakable=_breakable,
+        fitted=fitted,
         sentence=_marked_up,
         ago=_ago,
         counted=counted,
@@ -60,8 +62,15 @@ def create_app(engine: Engine) -> Flask:
     return app
 
 
+def _breakable(key: str) -> Markup:
+    """A long key has no space to wrap at."""
+    return Markup("_<wbr>").join(key.split("_")) if len(key) > 20 else escape(key)
+
+
 def _marked_up(sentence: Sentence) -> Markup:
-    return Markup("").join(Markup("<b>%s</b>") % part if isinstance(part, Name) else escape(part) for part in sentence)
+    return Markup("").join(
+        Markup("<b>%s</b>") % _breakable(part) if isinstance(part, Name) else escape(part) for part in sentence
+    )
 
 
 def _event_name(event: str) -> str:

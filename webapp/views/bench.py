@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 from flask import abort, make_response, redirect, render_template, request, url_for
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
 from webapp.formats.graph_edits import Draft
 from webapp.formats.scenarios import scenario_from_text, scenario_text
+from webapp.formats.snapshot import Snapshot, linked
 from webapp.formats.source import job_of, with_settings
 from webapp.model.errors import BadInputError
 from webapp.model.fitting import fitted, following, renamed_tasks
@@ -19,7 +21,7 @@ from webapp.model.job import Job
 from webapp.model.scenario import Scenario
 from webapp.store.jobs import Content, NamedScenario, StaleEditError
 from webapp.store.runs import RunStore, SavedRun
-from webapp.store.snapshot import Snapshot, linked, snapshot_of
+from webapp.store.snapshot import snapshot_of
 from webapp.views.errors import STALE
 from webapp.views.loading import is_sample, job_store, load_job
 from webapp.views.view import View, read_view
@@ -38,6 +40,7 @@ class Bench:
         self.tab = tab
         self.notices: list[str] = []
         self.edited = False
+        self.renamed: dict[str, str] = {}
         self.play = "play" in request.args
         self.view: View = read_view(request.args)
         self._load(job_id)
@@ -69,7 +72,8 @@ class Bench:
         shown = job.inside(inside) or job
         task = view.task if self.tab == "design" else shown.loops.get(view.task or "", view.task)
         task = task if task in shown.tasks or task in shown.loops else None
-        scenario = view.scenario if self.link_fault else fitted(view.scenario, job)
+        # The designer keeps the what-ifs of a deleted task, so that undo brings them back with it.
+        scenario = view.scenario if self.link_fault or self.tab == "design" else fitted(view.scenario, job)
         if scenario != view.scenario:
             self.notices.append("Some what-ifs no longer fit this job, and were left out.")
         self.view = replace(
@@ -88,7 +92,7 @@ class Bench:
         tab = tab or self.tab
         view = self.view
         if self.run and tab != "run":
-            view = replace(view, scenario=stored_scenario(self.run.record.scenario), repairing=None)
+            view = replace(view, scenario=self._before_repairs(self.run), repairing=None)
         if tab != self.tab:
             task = None if view.inside and tab == "design" else view.task
             view = View(
@@ -100,6 +104,17 @@ class Bench:
             path = url_for(f"{tab}.page", job_id=self.saved.id)
         query = replace(view, **changes).query()
         return f"{path}?{query}" if query else path
+
+    @staticmethod
+    def _before_repairs(run: SavedRun) -> Scenario:
+        """A repair belongs to the run that it mended, so a what-if starts from that run's first pass."""
+        scenario, steps = (
+            stored_scenario(run.record.scenario),
+            sum(not event.repair for event in run.record.trace.events),
+        )
+        return replace(
+            scenario, repairs=(), interventions=tuple(one for one in scenario.interventions if one.after_step < steps)
+        )
 
     def look(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)
@@ -152,8 +167,11 @@ class Bench:
         before, view = self.job, self.view
         self._load(self.saved.id)
         self.edited = True
-        task = view.task if view.inside else renamed_tasks(before, self.job).get(view.task or "", view.task)
+        self.renamed = renamed_tasks(before, self.job)
+        task = view.task if view.inside else self.renamed.get(view.task or "", view.task)
         self.look(task=task, scenario=following(view.scenario, before, self.job))
+        if view.repairing and before.tasks.keys() != self.job.tasks.keys():
+            self.notices.append("A run can be repaired only while the job has the same task keys as it had then.")
         if before.tasks != self.job.tasks:
             self.look(step=None, t=None)
         self._fit_view()
@@ -188,10 +206,10 @@ class Bench:
         )
         if part == "workbench":
             # Back steps through what-ifs and tabs; edits have undo.
-            same_page = (
-                self.edited or "Dagplay-Showing" in request.headers or self.url() == request.full_path.rstrip("?")
-            )
+            here = urlsplit(request.headers.get("HX-Current-URL", ""))._replace(scheme="", netloc="").geturl()
+            same_page = self.edited or "Dagplay-Showing" in request.headers or self.url() == here
             response.headers["HX-Replace-Url" if same_page else "HX-Push-Url"] = self.url()
+            response.headers["Dagplay-Renamed"] = urlencode(self.renamed)
         return response
 
 

@@ -1,19 +1,19 @@
 """A scenario as chips: each thing that was injected, in words, with its place in the scenario."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from msgspec import Struct
 
 from webapp.engine.rules import Rules
 from webapp.engine.substitution import as_text
+from webapp.engine.wording import attempts_phrase
 from webapp.model.job import Job
 from webapp.model.scenario import Repair, Scenario, Script
 from webapp.model.times import clock, span
+from webapp.model.trace import Trace
 
 Path = tuple[str | int, ...]
 
-_VERBS = {"succeed": "succeeds", "fail": "fails", "hang": "hangs", "cancel": "is canceled"}
 _TONES = {"fail": "failed", "hang": "timed-out", "cancel": "canceled"}
 _ICONS = {"failed": "zap", "timed-out": "clock-alert", "canceled": "ban", "disabled": "power-off"}
 
@@ -30,15 +30,6 @@ class Chip(Struct, frozen=True):
         return _ICONS.get(self.tone, "")
 
 
-def attempts_phrase(attempts: tuple[str, ...]) -> str:
-    """Such as "fails twice, then succeeds"."""
-    runs = [(attempt, len(list(repeats))) for attempt, repeats in groupby(attempts)]
-    earlier = [
-        f"{_VERBS[attempt]} {({1: 'once', 2: 'twice'}).get(times, f'{times} times')}" for attempt, times in runs[:-1]
-    ]
-    return ", then ".join([*earlier, _VERBS[runs[-1][0]]])
-
-
 def _brief(value: object) -> str:
     text = as_text(value)
     return text if len(text) <= 28 else f"{text[:27]}…"
@@ -48,10 +39,11 @@ def _some(keys: list[str]) -> str:
     return ", ".join(keys) if len(keys) <= 3 else f"{keys[0]}, {keys[1]} and {len(keys) - 2} more"
 
 
-def chips_of(scenario: Scenario, job: Job, rules: Rules, idle: tuple[int, ...] = ()) -> list[Chip]:
-    """`idle` has the positions of the interventions that changed nothing."""
-    chips = list(pass_chips(scenario))
-    chips += [Chip(f"{key} is disabled", ("disable", n), "disabled", key) for n, key in enumerate(scenario.disable)]
+def chips_of(scenario: Scenario, job: Job, rules: Rules, trace: Trace) -> list[Chip]:
+    chips = [_idle(chip) if chip.tone and not _struck(chip, trace) else chip for chip in pass_chips(scenario)]
+    chips += [
+        Chip(f"{_short(key)} is disabled", ("disable", n), "disabled", key) for n, key in enumerate(scenario.disable)
+    ]
     if scenario.only is not None:
         chosen = set(scenario.only)
         left_out = [key for key in job.tasks if key not in chosen]
@@ -64,15 +56,16 @@ def chips_of(scenario: Scenario, job: Job, rules: Rules, idle: tuple[int, ...] =
             )
         )
     for n, one in enumerate(scenario.interventions):
-        subject = (one.task or "The run") + ("" if one.iteration is None else f" #{one.iteration}")
+        subject = _short(one.task or "The run") + ("" if one.iteration is None else f" #{one.iteration}")
         moment = f"after step {one.after_step}" if one.at is None else f"at {clock(one.at)}"
-        label = f"{subject} is {'failed' if one.do == 'fail' else 'canceled'} {moment}"
         card = str(one.inside[0]) if one.inside else one.task
-        chips.append(
-            Chip(f"{label} (too late)", ("interventions", n))
-            if n in idle
-            else Chip(label, ("interventions", n), _TONES[one.do], card)
+        chip = Chip(
+            f"{subject} {'fails' if one.do == 'fail' else 'is canceled'} {moment}",
+            ("interventions", n),
+            _TONES[one.do],
+            card,
         )
+        chips.append(_idle(chip) if n in trace.idle_interventions else chip)
     for n, repair in enumerate(scenario.repairs):
         details = "; ".join(chip.label for chip in pass_chips(repair))
         chips.append(Chip(f"Repair {n + 1}" + (f": {details}" if details else ""), ("repairs", n)))
@@ -83,9 +76,30 @@ def chips_of(scenario: Scenario, job: Job, rules: Rules, idle: tuple[int, ...] =
     return sorted(chips, key=lambda chip: not chip.tone)
 
 
+def _idle(chip: Chip) -> Chip:
+    return Chip(f"{chip.label} (no effect)", chip.path)
+
+
+def _struck(chip: Chip, trace: Trace) -> bool:
+    """Whether a fault came about: its task may never have started, or have ended before the cancel."""
+    if chip.path == ("cancel_run_at",):
+        return any(event.reason == "run-canceling" and not event.scope for event in trace.events)
+    reasons = {"cancel_at": ("canceled", "canceled-waiting"), "attempts": ("failed", "canceled-half-way")}.get(
+        str(chip.path[-1])
+    )
+    own = (event for event in trace.events if (event.scope[0] if event.scope else event.task) == chip.task)
+    return not reasons or any(
+        event.reason in reasons or (event.facts.get("then") == "hangs" and "failed" in reasons) for event in own
+    )
+
+
+def _short(key: str) -> str:
+    return key if len(key) <= 26 else f"{key[:12]}…{key[-13:]}"
+
+
 def pass_chips(scripted: Scenario | Repair) -> Iterator[Chip]:
     for key, script in scripted.tasks.items():
-        yield from _script_chips(script, key, ("tasks", key), key)
+        yield from _script_chips(script, _short(key), ("tasks", key), key)
     for name, value in scripted.parameters.items():
         yield Chip(f"{name} = {_brief(value) or '(empty)'}", ("parameters", name))
     if scripted.cancel_run_at is not None:
@@ -97,7 +111,8 @@ def pass_chips(scripted: Scenario | Repair) -> Iterator[Chip]:
 def _script_chips(script: Script, name: str, path: Path, card: str) -> Iterator[Chip]:
     if script.attempts:
         tone = next((_TONES[attempt] for attempt in script.attempts if attempt in _TONES), "")
-        yield Chip(f"{name} {attempts_phrase(script.attempts)}", (*path, "attempts"), tone, card)
+        when = " half way" if script.attempts[-1] == "cancel" else ""
+        yield Chip(f"{name} {attempts_phrase(script.attempts)}{when}", (*path, "attempts"), tone, card)
     if script.cancel_at is not None:
         yield Chip(f"{name} is canceled at {clock(script.cancel_at)}", (*path, "cancel_at"), "canceled", card)
     if script.duration is not None:

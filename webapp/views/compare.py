@@ -11,10 +11,10 @@ from webapp.engine.history import History
 from webapp.engine.platforms import rules_for
 from webapp.formats.graph_edits import Draft
 from webapp.formats.scenarios import scenario_text
+from webapp.formats.snapshot import Snapshot, linked
 from webapp.formats.source import job_of, with_settings
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
-from webapp.store.snapshot import Snapshot, linked
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.chips import Chip, chips_of
 from webapp.views.playback import history_of
@@ -48,7 +48,7 @@ def _side(
         history,
         picture,
         Frames(history.trace, picture, rules).at(history.last),
-        chips_of(scripted, job, rules, history.trace.idle_interventions),
+        chips_of(scripted, job, rules, history.trace),
         explain_steps(history, rules, [history.last]),
         {key: explain_task(history, job, rules, key, history.last) for key in job.tasks},
     )
@@ -79,10 +79,8 @@ def page(job_id: str) -> str:
     else:
         raise BadInputError("Tick exactly two runs to compare.")
 
-    def state(side: Side, key: str) -> str | None:
-        return side.tasks[key].state if key in side.tasks else None
-
-    differing = [key for key in left.tasks | right.tasks if state(left, key) != state(right, key)]
+    differing = [key for key, why in left.tasks.items() if key in right.tasks and right.tasks[key].state != why.state]
+    unmatched = sorted(left.tasks.keys() ^ right.tasks.keys())
     marks = {
         card_id(key): " differs" if key in differing else " kept" * bool(differing) for key in left.tasks | right.tasks
     }
@@ -92,6 +90,7 @@ def page(job_id: str) -> str:
         rules=bench.rules,
         sides=(left, right),
         differing=differing,
+        unmatched=unmatched,
         marks=marks,
         run_if=run_if,
     )

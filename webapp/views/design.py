@@ -7,8 +7,8 @@ from flask import Blueprint
 from werkzeug.wrappers import Response
 
 from webapp.diagram.looks import Look, design_looks
-from webapp.diagram.picture import Picture, picture_of
-from webapp.engine.references import FIXED, OF_A_TASK, control_texts, problem_with, references_in, written
+from webapp.diagram.picture import Picture
+from webapp.engine.references import FIXED, OF_A_TASK, reference_problems, written
 from webapp.engine.selection import disabled_tasks, select
 from webapp.formats.setting_edits import boxes_of_job, boxes_of_task, job_cluster_keys, shown
 from webapp.model.graph import reachable
@@ -56,7 +56,7 @@ class Design:
 
     @cached_property
     def picture(self) -> Picture:
-        return picture_of(self.job, self._bench.view.top_down)
+        return self._bench.view.picture(self.job)
 
     @cached_property
     def looks(self) -> dict[str, Look]:
@@ -92,16 +92,7 @@ class Design:
 
     @cached_property
     def reference_problems(self) -> list[str]:
-        if not self.task:
-            return []
-        own = self.task.parameters
-        texts = (*control_texts(self.task), *(own.values() if isinstance(own, dict) else own))
-        paths = [path for text in texts for path in references_in(text)]
-        return [
-            problem
-            for path in paths
-            if (problem := problem_with(path, self.job, self.job.parameters, self.task is not self.outer))
-        ]
+        return reference_problems(self.task, self.job, self.task is not self.outer) if self.task else []
 
     @cached_property
     def completions(self) -> list[str]:

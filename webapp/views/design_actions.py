@@ -3,13 +3,16 @@
 from itertools import count
 
 from webapp.diagram.picture import edge_id
+from webapp.engine.references import references_of
+from webapp.engine.wording import names
 from webapp.formats.exporting import bundle_key
 from webapp.formats.finding import bundle_reference
-from webapp.formats.graph_edits import Draft
+from webapp.formats.graph_edits import Draft, blank_body, kind_of
 from webapp.formats.setting_edits import set_box, set_parameter
 from webapp.model.errors import BadInputError
 from webapp.model.job import Dependency, Job
 from webapp.model.nested import put
+from webapp.model.task_types import task_type
 from webapp.views.bench import Action, Bench, Form
 from webapp.views.loading import load_job
 
@@ -49,7 +52,15 @@ def delete(bench: Bench, form: Form) -> None:
     neighbours = [*bench.job.parents[key], *bench.job.children[key]]
     bench.edit(draft, f"delete {key}")
     bench.look(task=neighbours[0] if neighbours else None)
-    bench.notices.append(f"Deleted {key}. Undo brings it back.")
+    broken = [
+        other
+        for other, task in bench.job.tasks.items()
+        if any(path[:2] == ("tasks", key) for path in references_of(task))
+    ]
+    still = (
+        f" {names(broken[:5])} still {'refer' if len(broken) > 1 else 'refers'} to it, and will fail." if broken else ""
+    )
+    bench.notices.append(f"Deleted {key}.{still} Undo brings it back.")
 
 
 def rename(bench: Bench, form: Form) -> None:
@@ -95,8 +106,12 @@ def toggle_disabled(bench: Bench, form: Form) -> None:
 
 def set_kind(bench: Bench, form: Form) -> None:
     draft, key = Draft(bench.job), bench.selected(form)
+    old = kind_of(draft.task(key))
+    body = draft.task(key).get(old)
     draft.set_kind(key, form["value"])
     bench.edit(draft, f"change the type of {key}")
+    if old and form["value"] not in (old, "for_each_task") and body != blank_body(old):
+        bench.notices.append(f"The {task_type(old).label} settings of {key} were dropped. Undo brings them back.")
 
 
 def set_setting(bench: Bench, form: Form) -> None:

@@ -7,7 +7,7 @@ import msgspec
 from markupsafe import Markup
 
 from webapp.diagram.looks import PLAIN, Frames, Look
-from webapp.diagram.picture import Picture, picture_of
+from webapp.diagram.picture import Picture
 from webapp.diagram.timeline import Timeline, timeline_of
 from webapp.engine.history import History
 from webapp.engine.platforms import rules_for
@@ -16,11 +16,11 @@ from webapp.engine.selection import chosen_tasks, disabled_tasks
 from webapp.engine.simulate import simulate
 from webapp.engine.wording import Sentence, narrate
 from webapp.formats.scenarios import scenario_text
+from webapp.formats.snapshot import Snapshot, linked
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.model.scenario import UNSCRIPTED, Scope, Script
 from webapp.model.states import RUNNING, SWITCHED_OFF
-from webapp.store.snapshot import Snapshot, linked
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.chips import Chip, chips_of
 
@@ -66,7 +66,7 @@ class Playback:
 
     @cached_property
     def picture(self) -> Picture:
-        return picture_of(self.job, self.view.top_down)
+        return self.view.picture(self.job)
 
     @cached_property
     def frames(self) -> Frames:
@@ -135,7 +135,7 @@ class Playback:
 
     @cached_property
     def chips(self) -> list[Chip]:
-        return chips_of(self.scenario, self.outermost, self.rules, self.history.trace.idle_interventions)
+        return chips_of(self.scenario, self.outermost, self.rules, self.history.trace)
 
     @cached_property
     def script(self) -> Script:

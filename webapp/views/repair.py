@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from webapp.diagram.picture import card_id
 from webapp.engine.simulate import to_repair
+from webapp.engine.wording import counted, names
 from webapp.formats.scenarios import scenario_text
 from webapp.model.errors import BadInputError
 from webapp.model.scenario import UNSCRIPTED, Repair, Script
@@ -72,6 +73,19 @@ class RepairPreview:
             name: value for each in scenario.repairs for name, value in each.parameters.items()
         }
         return {name: given.get(name, default) for name, default in self._bench.job.parameters.items()}
+
+    @cached_property
+    def repeated(self) -> dict[str, str]:
+        """The iterations that run again, of each loop that keeps some."""
+        events = self.record.trace.events[self._playback.last + 1 :] if self.record else ()
+        loops = {
+            event.task: event.facts for event in events if event.task and not event.scope and event.facts.get("kept")
+        }
+        numbers = {key: sorted(set(range(len(facts["inputs"]))) - set(facts["kept"])) for key, facts in loops.items()}
+        return {
+            key: names(f"#{n}" for n in again) if len(again) < 6 else counted(len(again), "iteration")
+            for key, again in numbers.items()
+        }
 
     def script_of(self, key: str) -> Script:
         return self.draft.tasks.get(key, UNSCRIPTED)

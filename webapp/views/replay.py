@@ -3,13 +3,13 @@
 from flask import Blueprint
 from werkzeug.wrappers import Response
 
+from webapp.engine.wording import attempts_phrase
 from webapp.formats.scenarios import scenario_text
 from webapp.model.errors import BadInputError
 from webapp.model.scenario import DEFAULT_DURATION
 from webapp.store.runs import Record
 from webapp.views import design
 from webapp.views.bench import Action, Bench, Form
-from webapp.views.chips import attempts_phrase
 from webapp.views.design_actions import set_run_if
 from webapp.views.job_actions import JOB_ACTIONS
 from webapp.views.playback import Playback
@@ -53,22 +53,26 @@ def show(bench: Bench) -> Response:
     )
 
 
-def _keep(bench: Bench) -> str:
+def keep(bench: Bench) -> str:
     playback = Playback(bench)
     named = [name for name, scenario in bench.scenarios.items() if scenario == playback.scenario]
-    label = named[0] if named else "; ".join(chip.label for chip in playback.chips) or "Nothing injected"
+    label = (
+        named[0]
+        if named
+        else "; ".join(chip.label for chip in playback.chips if chip.path[0] != "repairs") or "Nothing injected"
+    )
     return bench.runs.add(Record(playback.passes, scenario_text(playback.scenario), playback.history.trace), label)
 
 
 def run(bench: Bench, _form: Form) -> None:
     """Play from the start. Only this, and no what-if, adds to the history."""
     if not bench.is_sample:
-        _keep(bench)
+        keep(bench)
     bench.look(step=0, t=None, mode="", edge=None, repairing=None)
     bench.play = True
 
 
 def prepare_repair(bench: Bench, _form: Form) -> None:
     bench.own()
-    bench.open_run(_keep(bench))
+    bench.open_run(keep(bench))
     bench.look(scenario=NOTHING_INJECTED, mode="repair", task=None, step=None, t=None, inside=())

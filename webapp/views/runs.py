@@ -26,6 +26,16 @@ def page(job_id: str) -> str:
     )
 
 
+@blueprint.post("/jobs/<job_id>/runs")
+def run_every_scenario(job_id: str) -> Response:
+    bench = Bench(job_id, "runs")
+    bench.own()
+    for scenario in bench.scenarios.values():
+        bench.look(scenario=scenario)
+        replay.keep(bench)
+    return redirect(url_for(".page", job_id=bench.saved.id), 303)
+
+
 @blueprint.get("/jobs/<job_id>/runs/<run_id>")
 def run(job_id: str, run_id: str) -> Response:
     return replay.show(Bench(job_id, "run", run_id))

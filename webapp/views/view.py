@@ -6,8 +6,10 @@ from urllib.parse import quote, urlencode
 import msgspec
 from msgspec import Struct
 
+from webapp.diagram.picture import Picture, picture_of
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.model.errors import BadInputError
+from webapp.model.job import Job
 from webapp.model.scenario import Scenario, Scope
 
 NOTHING_INJECTED = Scenario()
@@ -24,6 +26,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     inside: Scope = ()
     panel: str = "timeline"
     direction: str = ""
+    """`right`, `down`, or `narrow`: down, with compact cards."""
     mode: str = ""
     """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
     repairing: str | None = None
@@ -32,7 +35,10 @@ class View(Struct, frozen=True, omit_defaults=True):
 
     @property
     def top_down(self) -> bool:
-        return self.direction == "down"
+        return self.direction in ("down", "narrow")
+
+    def picture(self, job: Job) -> Picture:
+        return picture_of(job, self.top_down, compact=self.direction == "narrow")
 
     def query(self) -> str:
         fields = {
@@ -54,7 +60,7 @@ def read_view(query: Mapping[str, str]) -> View:
         if "inside" in fields:
             fields["inside"] = msgspec.json.decode(query["inside"])
         view = msgspec.convert(fields, View, strict=False)
-    except msgspec.MsgspecError as error:
+    except (msgspec.MsgspecError, RecursionError) as error:
         raise BadInputError(f"This address cannot be read: {error}.") from None
     return msgspec.structs.replace(
         view, scenario=scenario_from_text("The scenario in this address", query.get("scenario", ""))

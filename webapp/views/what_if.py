@@ -1,6 +1,7 @@
 """The actions that change the scenario. None of them touches the job."""
 
 import json
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -66,7 +67,9 @@ def _toggle_in_list(bench: Bench, path: Path, entry: str) -> None:
 
 def _target(bench: Bench, form: Form) -> Path:
     iteration = form.get("iteration", "")
-    return script_path((*bench.view.inside, bench.selected(form), *([int(iteration)] if iteration.isdecimal() else [])))
+    return script_path(
+        (*bench.view.inside, bench.selected(form), *([int(iteration)] if re.fullmatch("[0-9]{1,8}", iteration) else []))
+    )
 
 
 def _typed_json(text: str) -> Any:

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 from webapp.diagram.picture import card_id, edge_id
 from webapp.engine.explain import Chain, Explanation, chain_back, explain_steps, explain_task, untold_failures
-from webapp.engine.references import control_texts, references_in
+from webapp.engine.references import references_of
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import Sentence, tell_choice
 from webapp.model.job import Task
 from webapp.model.scenario import UNSCRIPTED, Script
-from webapp.model.states import GOING, QUEUED, RUNNING, UNTAKEN
+from webapp.model.states import GOING, QUEUED, RUNNING, SWITCHED_OFF, UNTAKEN
 from webapp.model.task_types import task_type
 from webapp.model.trace import Choice, Event, Notice
 from webapp.views.playback import Playback
@@ -121,12 +121,15 @@ class Why:
 
     @property
     def leaves(self) -> list[str]:
+        """Those that take part in the run, the ones that count as failed first."""
         job, failures = self._playback.job, self._playback.rules.failures
         told = self.events[-1].facts.get("leaves") if self.events else None
-        return sorted(
-            told or [key for key in job.tasks if not job.children[key]],
-            key=lambda key: self.state_of(key) not in failures,
-        )
+        keys = [
+            key
+            for key in told or job.tasks
+            if (told or not job.children[key]) and self.state_of(key) not in SWITCHED_OFF
+        ]
+        return sorted(keys, key=lambda key: self.state_of(key) not in failures)
 
     @property
     def opening(self) -> Event | None:
@@ -162,11 +165,9 @@ class Why:
             return []
         wanted: dict[tuple[str, str], Any] = {}
         for task in self._playback.job.tasks.values():
-            own = task.worker.parameters
-            for text in (*control_texts(task), *(own.values() if isinstance(own, dict) else own)):
-                for path in references_in(text):
-                    if path[0] == "tasks" and len(path) > 3 and path[1] in (self.task.key, self.task.worker.key):
-                        wanted[path[2], ".".join(path[3:])] = ""
+            for path in references_of(task):
+                if path[0] == "tasks" and len(path) > 3 and path[1] in (self.task.key, self.task.worker.key):
+                    wanted[path[2], ".".join(path[3:])] = ""
         for field, given in (("values", self.script.values), ("output", self.script.output)):
             wanted |= {(field, name): _typed(value) for name, value in given.items()}
         return [(field, name, value) for (field, name), value in wanted.items() if field in ("values", "output")]

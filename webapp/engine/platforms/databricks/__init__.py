@@ -65,6 +65,7 @@ def rules(other: frozenset[str]) -> Rules:
             child_run_successes=frozenset({SUCCESS} if "run-job-result" in other else {SUCCESS, SUCCESS_WITH_FAILURES}),
             serverless_retries=1 if "serverless-retry-count" in other else 0,
             job_timeout_gives=TIMEDOUT if "job-timeout-tasks" in other else CANCELED,
+            repair_reaches_below=True,
             repair_repeats_whole_loop="repair-run-if" in other,
             unrun_tasks_notify="unrun-silence" in other,
             bad_reference_fails="bad-reference" not in other,

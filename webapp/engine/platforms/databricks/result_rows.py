@@ -58,7 +58,7 @@ def result_table(other: frozenset[str]) -> Table:
             Row(
                 "run-succeeded",
                 "leaves-decide",
-                "The run Succeeded, because no task counts as failed.",
+                "The run ended Succeeded, because no task counts as failed.",
                 ALWAYS,
                 SUCCESS,
                 (leaf(SUCCESS), last(SUCCESS)),

@@ -1,0 +1,36 @@
+// In a replay, undo and redo first step through the what-ifs made since the job was last edited.
+
+import { events, look, workbench } from "./requests.js";
+
+const stacks = { undo: [], redo: [] };
+const scenario = () => new URLSearchParams(location.search).get("scenario");
+const edition = () => `${location.pathname} ${workbench().dataset.version}`;
+const formOf = (name) => workbench().querySelector(`.job-bar form:has([value="${name}"])`);
+
+let seen = edition();
+
+events.addEventListener("drawn", ({ detail: job }) => {
+  if (edition() !== seen) {
+    Object.assign(stacks, { undo: [], redo: [] });
+  } else if (job.method === "POST" && job.scenario !== scenario()) {
+    Object.assign(stacks, { undo: [...stacks.undo, job.scenario], redo: [] });
+  }
+  seen = edition();
+  for (const [name, stack] of Object.entries(stacks)) {
+    const title = `${name === "undo" ? "Undo" : "Redo"} the what-if`;
+    if (stack.length) Object.assign(formOf(name).querySelector("button"), { ariaDisabled: null, title });
+  }
+});
+
+document.addEventListener(
+  "submit",
+  (event) => {
+    const [name, other] = event.target === formOf("undo") ? ["undo", "redo"] : ["redo", "undo"];
+    if (event.target !== formOf(name) || !stacks[name].length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    stacks[other].push(scenario());
+    look({ scenario: stacks[name].pop(), step: null, t: null }, { whole: true });
+  },
+  true,
+);
