@@ -24,6 +24,8 @@ class TaskType(Struct, frozen=True):
     on_cluster: bool = False
     """It runs on a cluster if it names one, and on serverless compute otherwise."""
     sets_values: bool = False
+    runs_on: str = ""
+    """`cluster`, `warehouse` or `own`, for a kind whose compute is of just one of these sorts."""
 
 
 CLUSTER_KEYS = ("job_cluster_key", "existing_cluster_id", "new_cluster")
@@ -41,31 +43,31 @@ TASK_TYPES = {
     ),
     "spark_python_task": TaskType(
         "Python script", "file-code", _CLUSTER, (Setting(("python_file",), "Path", "src/load_orders.py"),),
-        listed_parameters="parameters", on_cluster=True,
+        listed_parameters="parameters", on_cluster=True, runs_on="cluster",
     ),
     "python_wheel_task": TaskType(
         "Python wheel", "package", _CLUSTER, (Setting(("package_name",), "Package name"), Setting(("entry_point",), "Entry point")),
-        named_parameters="named_parameters", listed_parameters="parameters", on_cluster=True,
+        named_parameters="named_parameters", listed_parameters="parameters", on_cluster=True, runs_on="cluster",
     ),
     "sql_task": TaskType(
         "SQL", "database", _WAREHOUSE,
         (Setting(("file", "path"), "SQL file", "A path, or a query below"), Setting(("query", "query_id"), "Query", "Its id"), _WAREHOUSE_ID),
-        named_parameters="parameters",
+        named_parameters="parameters", runs_on="warehouse",
     ),
     "pipeline_task": TaskType(
         "Pipeline", "workflow", "A pipeline brings its own compute.",
-        (Setting(("pipeline_id",), "Pipeline", "Its id"), Setting(("full_refresh",), "Full refresh", shape="flag")),
+        (Setting(("pipeline_id",), "Pipeline", "Its id"), Setting(("full_refresh",), "Full refresh", shape="flag")), runs_on="own",
     ),
     "condition_task": TaskType("If/else condition", "split", "Needs no compute, and has no retries or notifications."),
     "for_each_task": TaskType("For each", "repeat", "Its nested task has the compute, and the retries."),
     "run_job_task": TaskType("Run Job", "square-play", "The other job's tasks have their own compute.", named_parameters="job_parameters"),
     "dashboard_task": TaskType(
         "Dashboard", "layout-dashboard", f"{_WAREHOUSE} It refreshes a published dashboard and mails its own subscribers.",
-        (Setting(("dashboard_id",), "Dashboard", "Its id"), _WAREHOUSE_ID),
+        (Setting(("dashboard_id",), "Dashboard", "Its id"), _WAREHOUSE_ID), runs_on="warehouse",
     ),
     "alert_task": TaskType(
         "SQL alert", "siren", f"{_WAREHOUSE} It succeeds once the alert is evaluated, fired or not.",
-        (Setting(("alert_id",), "Alert", "Its id"), _WAREHOUSE_ID),
+        (Setting(("alert_id",), "Alert", "Its id"), _WAREHOUSE_ID), runs_on="warehouse",
     ),
     "dbt_task": TaskType(
         "dbt", "boxes", "The dbt command runs on serverless compute or a cluster, and its SQL on a warehouse.",
@@ -75,7 +77,7 @@ TASK_TYPES = {
     "dbt_platform_task": TaskType("dbt platform", "cloud", "Runs in dbt's own service.", (_CONNECTION, Setting(("dbt_platform_job_id",), "dbt job", "Its id"))),
     "dbt_cloud_task": TaskType("dbt Cloud", "cloud", "Runs in dbt's own service.", (_CONNECTION, Setting(("dbt_cloud_job_id",), "dbt job", "Its id"))),
     "spark_jar_task": TaskType(
-        "JAR", "coffee", _CLUSTER, (Setting(("main_class_name",), "Main class"),), listed_parameters="parameters", on_cluster=True,
+        "JAR", "coffee", _CLUSTER, (Setting(("main_class_name",), "Main class"),), listed_parameters="parameters", on_cluster=True, runs_on="cluster",
     ),
     "spark_submit_task": TaskType("Spark Submit", "terminal", "Runs on a new cluster.", listed_parameters="parameters"),
     "power_bi_task": TaskType(

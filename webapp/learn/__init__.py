@@ -1,0 +1,1 @@
+"""Lessons, generated questions, misconceptions and the review schedule."""

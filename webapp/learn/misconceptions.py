@@ -1,0 +1,95 @@
+"""What people wrongly believe. Each is simulated, so a wrong option is the answer that its holder would give."""
+
+from msgspec import Struct
+
+from webapp.learn import situations as s
+from webapp.learn import twists as t
+from webapp.learn.pipelines import HANDLERS
+from webapp.model.states import (
+    CANCELED,
+    DISABLED,
+    EXCLUDED,
+    FAILED,
+    SUCCESS,
+    UPSTREAM_CANCELED,
+    UPSTREAM_FAILED,
+)
+
+
+class Misconception(Struct, frozen=True):
+    id: str
+    belief: str
+    rule: str
+    """The rule that it gets wrong, whose sentence is the correction."""
+    level: int
+    """The lowest level at which it is asked about."""
+    twist: t.Twist
+    recipes: tuple[s.Recipe, ...]
+    kinds: tuple[str, ...]
+
+
+_FAILURES = (FAILED, UPSTREAM_FAILED, CANCELED, UPSTREAM_CANCELED)
+_NEEDS_SUCCESS = ("ALL_SUCCESS", "AT_LEAST_ONE_SUCCESS", "NONE_FAILED")
+_ENDS = ("end-state", "paint", "true-false")
+_STATES = (*_ENDS, "next", "starts-now")
+_RESULT = ("result", "true-false")
+
+CATALOGUE = (
+    Misconception("one-at-a-time", "Tasks run one at a time.", "parallel", 1, t.in_turn, (s.healthy,), ("duration", "order-tasks", "starts-now")),
+    Misconception("fires-early", "“At least one” starts as soon as one parent qualifies.", "waits-for-all", 1, t.impatient("AT_LEAST_ONE_SUCCESS", "AT_LEAST_ONE_FAILED"), (s.uneven,), ("next", "starts-now", "order-steps", "order-tasks")),
+    Misconception("failure-is-inherited", "A task below a failure is itself Failed.", "all-success", 1, t.verdicts(UPSTREAM_FAILED=FAILED), (s.failures,), (*_ENDS, "next")),
+    Misconception("failure-stops-everything", "Nothing runs below a failed task.", "all-done", 1, t.first_of_all(_FAILURES, UPSTREAM_FAILED, ["ALL_DONE", "AT_LEAST_ONE_SUCCESS"]), (s.failures,), _STATES),
+    Misconception("all-failed-means-any", "One failed parent is enough for All failed.", "all-failed", 1, t.like("ALL_FAILED", "AT_LEAST_ONE_FAILED"), (s.failures,), (*_STATES, "culprit")),
+    Misconception("none-failed-means-some", "None failed is met if some parent did not fail.", "none-failed", 2, t.like("NONE_FAILED", "AT_LEAST_ONE_SUCCESS"), (s.failures,), (*_STATES, "culprit")),
+    Misconception("unmet-is-upstream-failed", "An unmet condition always gives Upstream failed.", "at-least-one-failed", 1, t.verdicts(HANDLERS, EXCLUDED=UPSTREAM_FAILED), (s.failures,), (*_ENDS, "next", "result")),
+    Misconception("unmet-is-excluded", "A task whose parent failed is just skipped, as Excluded.", "all-success", 1, t.verdicts(_NEEDS_SUCCESS, UPSTREAM_FAILED=EXCLUDED), (s.failures,), (*_ENDS, "next", "result")),
+    Misconception("excluded-is-failure", "Excluded counts as a failure.", "excluded-is-success", 1, t.counting(EXCLUDED=FAILED), (s.failures, s.branch), (*_STATES, "result")),
+    Misconception("excluded-spreads", "One Excluded parent is enough to exclude a task.", "excluded-is-success", 2, t.first_of_all([EXCLUDED], EXCLUDED, _NEEDS_SUCCESS), (s.failures, s.branch), _STATES),
+    Misconception("all-done-always-runs", "An All done task always runs.", "all-excluded", 1, t.without_rows(["ALL_DONE"], "all-excluded", "all-untaken"), (s.failures, s.branch), _STATES),
+    Misconception("only-real-failures-count", "A handler ignores a parent that never started.", "upstream-is-failure", 1, t.counting(HANDLERS, UPSTREAM_FAILED=SUCCESS), (s.failures,), (*_STATES, "culprit")),
+    Misconception("cancel-is-no-failure", "A cancel does not set off a failure handler.", "cancel-task", 1, t.counting(HANDLERS, CANCELED=SUCCESS, UPSTREAM_CANCELED=SUCCESS), (s.task_cancel,), (*_ENDS, "next", "starts-now")),
+    Misconception("cancel-is-a-plain-failure", "Tasks below a cancel end Upstream failed.", "cancel-task", 1, t.verdicts(UPSTREAM_CANCELED=UPSTREAM_FAILED), (s.task_cancel,), (*_ENDS, "next")),
+    Misconception("cancel-stops-run", "Canceling one task cancels the whole run.", "cancel-siblings", 1, t.cancel_stops_run, (s.task_cancel,), (*_ENDS, "result")),
+    Misconception("canceled-run-fails", "A canceled run ends Failed.", "cancel-run", 1, t.results(CANCELED=FAILED), (s.run_cancel,), _RESULT),
+    Misconception("disabled-is-failure", "Disabling a task sets off its failure handler.", "disabled-parent", 1, t.counting(HANDLERS, DISABLED=FAILED), (s.disabled,), _ENDS),
+    Misconception("disabled-is-success", "The job carries on past a disabled task as if it had succeeded.", "downstream-disabled", 1, t.counting(DISABLED=SUCCESS), (s.disabled,), _ENDS),
+    Misconception("disabled-stops-cleanup", "Disabling a task disables an All done task below it.", "disabled-parent", 2, t.disabled_like("ALL_DONE", "ALL_SUCCESS"), (s.disabled,), _ENDS),
+    Misconception("none-failed-is-all-succeeded", "None failed is just another name for All succeeded.", "near-twins", 3, t.like("NONE_FAILED", "ALL_SUCCESS"), (s.disabled,), _ENDS),
+    Misconception("deselecting-spreads", "Leaving a task out of a run also stops the tasks below it.", "deselected", 1, t.deselecting_disables, (s.partial,), ("which-run",)),
+    Misconception("plus-reversed", "+task adds the tasks below it.", "only", 1, t.plus_reversed, (s.partial,), ("which-run",)),
+    Misconception("disabled-never-runs", "A disabled task cannot run, even when a partial run names it.", "only-disabled", 2, t.naming_changes_nothing, (s.partial,), ("which-run",)),
+    Misconception("any-failure-fails-run", "Any failed task makes the run Failed.", "leaves-decide", 1, t.result_rows(SUCCESS_WITH_FAILURES=FAILED), (s.failures,), _RESULT),
+    Misconception("handled-is-success", "A run whose failure was handled is plainly Succeeded.", "leaves-decide", 1, t.result_rows(SUCCESS_WITH_FAILURES=SUCCESS), (s.failures,), _RESULT),
+    Misconception("any-success-saves-run", "One leaf that succeeds saves the run from being Failed.", "leaves-decide", 1, t.saved_by_any_leaf, (s.failures,), _RESULT),
+    Misconception("excluded-spoils-run", "A task that did not run makes the run Succeeded with failures.", "harmless-leaves", 1, t.spoiled_by(EXCLUDED, DISABLED), (s.failures, s.branch), _RESULT),
+    Misconception("empty-run-succeeds", "A run in which every task is Disabled has Succeeded.", "all-disabled", 2, t.result_rows(SKIPPED=SUCCESS), (s.nothing_left,), _RESULT),
+    Misconception("equals-compares-numbers", "== compares numbers.", "compare", 1, t.operators(numeric=True), (s.branch,), ("branch", "paint")),
+    Misconception("ordering-compares-text", "Every operator compares text.", "compare", 2, t.operators(numeric=False), (s.branch,), ("branch", "paint")),
+    Misconception("false-is-failure", "An If/else that comes out false has failed.", "false-is-success", 1, t.false_fails, (s.branch,), (*_ENDS, "branch", "result")),
+    Misconception("untaken-is-failure", "The branch that is not taken ends Upstream failed.", "untaken", 1, t.counting(UNTAKEN=FAILED), (s.branch,), (*_ENDS, "next")),
+    Misconception("starved-is-disabled", "An If/else is disabled along with the task that it reads from.", "disabled-supplier", 3, t.starved_is_disabled, (s.starved_branch,), ("end-state", "branch", "result")),
+    Misconception("loop-is-parallel", "A loop starts all its iterations at once.", "loop-concurrency", 1, t.all_at_once, (s.loop,), ("at-once", "duration")),
+    Misconception("pipeline-obeys-concurrency", "A pipeline in a loop runs as often at once as the concurrency says.", "loop-pipeline", 2, t.policy(serial_loop_kinds=frozenset()), (s.pipeline_loop,), ("at-once", "duration")),
+    Misconception("iteration-stops-loop", "A failed iteration stops the rest of the loop.", "loop-failure", 1, t.iteration_stops_loop, (s.failing_loop,), ("iterations", "duration")),
+    Misconception("empty-loop-fails", "A loop with no inputs fails.", "loop-empty", 2, t.empty_fails, (s.empty_loop,), (*_ENDS, "result")),
+    Misconception("run-job-does-not-wait", "A Run Job task succeeds as soon as it has started the other job.", "run-job", 1, t.fire_and_forget, (s.called_job,), ("duration", "end-state")),
+    Misconception("task-parameter-wins", "A task's own parameter beats the job's.", "job-parameter-wins", 1, t.policy(job_parameter_wins=False), (s.parameters,), ("parameter",)),
+    Misconception("default-wins", "A task gets a job parameter's default, whatever the run was started with.", "job-parameter-wins", 1, t.default_wins, (s.parameters,), ("parameter",)),
+    Misconception("parameters-need-references", "A notebook gets a job parameter only if it refers to it.", "pushdown", 1, t.parameters_need_references, (s.parameters,), ("parameter",)),
+    Misconception("scripts-get-parameters", "Job parameters reach a Python script by themselves.", "pushdown", 2, t.scripts_get_parameters, (s.parameters,), ("parameter",)),
+    Misconception("failure-loses-values", "A task's values are lost if it fails.", "values-survive-failure", 2, t.failure_loses_values, (s.task_value,), ("parameter",)),
+    Misconception("retries-count-all-attempts", "N retries means N attempts in all.", "retries", 1, t.one_attempt_fewer, (s.retries,), ("attempts", "end-state", "result")),
+    Misconception("first-failure-counts", "A failed attempt counts as a failure, even if a retry succeeds.", "retries", 1, t.settings(max_retries=0), (s.retries,), (*_ENDS, "result", "order-steps")),
+    Misconception("interval-from-end", "The retry interval begins when the failed attempt ends.", "retry-interval", 2, t.interval_from_end, (s.spaced_retries,), ("duration", "order-steps")),
+    Misconception("timeouts-are-retried", "An attempt that times out is retried like any failure.", "task-timeout", 1, t.settings(retry_on_timeout=True), (s.timeout,), ("attempts", "duration")),
+    Misconception("timeout-covers-retries", "A task's timeout covers all its attempts together.", "task-timeout", 2, t.settings(retry_on_timeout=False), (s.timeout,), ("attempts", "duration")),
+    Misconception("timed-out-run-fails", "A run that reaches the job's timeout ends Failed.", "job-timeout", 2, t.results(TIMEDOUT=FAILED), (s.job_timeout,), ("result",)),
+    Misconception("warning-stops-task", "A duration warning stops the task.", "warning", 1, t.warning_stops, (s.slow,), ("end-state", "result")),
+    Misconception("repair-runs-everything", "A repair runs the whole job again.", "repair", 1, t.repair_everything, (s.repaired,), ("repair",)),
+    Misconception("repair-skips-successes", "A repair never repeats a task that succeeded.", "repair", 2, t.policy(repair_reaches_below=False), (s.repaired,), ("repair",)),
+    Misconception("partial-success-alerts", "Succeeded with failures sends the failure notification.", "green-with-failures", 1, t.result_rows(SUCCESS_WITH_FAILURES=FAILED), (s.notified,), ("notified",)),
+    Misconception("job-hears-every-attempt", "The job's failure notification goes out for every failed attempt.", "retry-silence", 2, t.job_hears_every_attempt, (s.notified,), ("notified",)),
+    Misconception("cancels-are-silent", "A canceled run sends no failure notification.", "failure-events", 2, t.cancels_are_silent, (s.notified,), ("notified",)),
+)  # fmt: skip
+
+MISCONCEPTIONS = {each.id: each for each in CATALOGUE}

@@ -1,0 +1,59 @@
+"""One run as it goes under some set of beliefs: the true rules, a misconception, or another reading."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from webapp.engine.explain import Explanation, explain_steps, explain_task
+from webapp.engine.history import History
+from webapp.engine.platforms import rules_for
+from webapp.engine.rules import Rules
+from webapp.engine.simulate import simulate
+from webapp.model.job import Job
+from webapp.model.scenario import Scenario
+from webapp.model.trace import Event
+
+
+class World:
+    def __init__(
+        self, job: Job, scenario: Scenario, rules: Rules | None = None, results: dict[str, str] | None = None
+    ) -> None:
+        """`results` renames results, for beliefs about how a run that was stopped is reported."""
+        self.job, self.scenario = job, scenario
+        self.rules = rules or rules_for(job.platform, scenario.other_readings)
+        self.history = History(simulate(job, scenario, rules=self.rules))
+        self.events, self.trace = self.history.events, self.history.trace
+        self.result = (results or {}).get(self.trace.result, self.trace.result)
+
+    @cached_property
+    def states(self) -> dict[str, str]:
+        return self.states_at(self.history.last)
+
+    def states_at(self, step: int) -> dict[str, str]:
+        return {key: self.history.state(key, step) for key in self.job.tasks}
+
+    def events_of(self, key: str, *, iterations: bool = False) -> list[Event]:
+        return [
+            event
+            for event in self.events
+            if event.task == key and not event.scope and (event.iteration is not None) == iterations
+        ]
+
+    def starts(self, key: str) -> list[float]:
+        return [event.time for event in self.events_of(key) if event.opens]
+
+    def explain(self, key: str | None = None, step: int | None = None) -> Explanation:
+        """A task, or else the run."""
+        step = self.history.last if step is None else step
+        return (
+            explain_task(self.history, self.job, self.rules, key, step)
+            if key
+            else explain_steps(self.history, self.rules, [step])
+        )
+
+    @cached_property
+    def other_readings(self) -> list["World"]:
+        """This run with each Assumed rule in turn read the other way."""
+        flipped = set(self.scenario.other_readings)
+        assumed = [rule.id for rule in self.rules.by_id.values() if rule.other_reading]
+        return [World(self.job, replace(self.scenario, other_readings=tuple(flipped ^ {rule}))) for rule in assumed]
