@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import pytest
@@ -141,3 +142,14 @@ def test_a_scenario_that_does_not_fit_is_refused(fields, message):
 def test_a_job_of_one_task_cannot_be_repaired():
     with pytest.raises(BadInputError, match="one task cannot be repaired"):
         run(job(task("load")), repairs=[{}])
+
+
+def test_a_long_run_does_not_set_the_collector_on_the_whole_process():
+    built, inputs = job(loop("each", [1], task("one"))), Scenario(tasks={"each": Script(inputs=list(range(3000)))})
+    gc.collect()
+    before = [stats["collections"] for stats in gc.get_stats()[1:]]
+    simulate(built, inputs)
+    assert [stats["collections"] for stats in gc.get_stats()[1:]] == before
+    with pytest.raises(BadInputError):
+        run(built, only=["nothing"])
+    assert gc.isenabled()

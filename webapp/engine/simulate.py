@@ -1,6 +1,8 @@
 """The simulator's entry point."""
 
-from collections.abc import Collection, Iterable, Sequence
+import gc
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from webapp.engine.platforms import rules_for
 from webapp.engine.recorder import Recorder
@@ -17,6 +19,25 @@ from webapp.model.states import GOING
 from webapp.model.trace import Trace
 
 
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """Put off garbage collection to the end, and then look only at what is new.
+
+    All that a run builds is in use until it ends. Left alone, the collector takes that for a sign to walk every object
+    in the process, so a long run would cost more the more the server happens to hold.
+    """
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        gc.collect(0)
+
+
+@_collecting_once()
 def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = (), rules: Rules | None = None) -> Trace:
     """Run `job` once, then each repair. `repaired_as` has the job's settings at each repair, if they changed.
 
