@@ -22,6 +22,19 @@ def test_a_sentence_names_the_parent_that_decided():
     assert result["tasks"]["join"]["why"] == "join never started, because customers failed."
 
 
+@pytest.mark.parametrize(
+    ("attempt", "why"),
+    [
+        ("succeed", "b started, because a succeeded. It succeeded after 1m."),
+        ("fail", "b failed, because you made it fail. It has no retries. It started, because a succeeded."),
+        ("cancel", "b was canceled half way through, because you canceled it. It started, because a succeeded."),
+        ("hang", "b started, because a succeeded. You made it hang."),
+    ],
+)
+def test_a_sentence_leads_with_what_went_wrong_and_owns_up_to_what_was_injected(attempt, why):
+    assert run(job(task("a"), task("b", "a")), tasks={"b": {"attempts": [attempt]}})["tasks"]["b"]["why"] == why
+
+
 def test_the_chain_leads_back_to_the_first_failure():
     history, why = explain(job(task("a"), task("x"), task("b", "a", "x"), task("c", "b")), "c", tasks={"a": FAIL})
     assert [history.events[step].task for step in chain_back(history, why.steps).origins] == ["a"]

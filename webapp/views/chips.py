@@ -1,20 +1,28 @@
 """A scenario as chips: each thing that was injected, in words, with its place in the scenario."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webapp.engine.rules import Rules
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import attempts_phrase
 from webapp.model.job import Job
-from webapp.model.scenario import Repair, Scenario, Script
+from webapp.model.scenario import Repair, Scenario, Scope, Script
 from webapp.model.times import clock, span
 from webapp.model.trace import Trace
 
 Path = tuple[str | int, ...]
 
 _TONES = {"fail": "failed", "hang": "timed-out", "cancel": "canceled"}
+_FIELD_BEHIND = {
+    "failed": "attempts",
+    "canceled-half-way": "attempts",
+    "canceled": "cancel_at",
+    "canceled-waiting": "cancel_at",
+    "run-canceling": "cancel_run_at",
+}
 _ICONS = {"failed": "zap", "timed-out": "clock-alert", "canceled": "ban", "disabled": "power-off"}
 
 
@@ -40,7 +48,8 @@ def _some(keys: list[str]) -> str:
 
 
 def chips_of(scenario: Scenario, job: Job, rules: Rules, trace: Trace) -> list[Chip]:
-    chips = [_idle(chip) if chip.tone and not _struck(chip, trace) else chip for chip in pass_chips(scenario)]
+    faults = _faults(trace)
+    chips = [_judged(chip, job, faults) for chip in pass_chips(scenario)]
     chips += [
         Chip(f"{_short(key)} is disabled", ("disable", n), "disabled", key) for n, key in enumerate(scenario.disable)
     ]
@@ -76,21 +85,47 @@ def chips_of(scenario: Scenario, job: Job, rules: Rules, trace: Trace) -> list[C
     return sorted(chips, key=lambda chip: not chip.tone)
 
 
+def struck_tasks(chips: Iterable[Chip]) -> set[str]:
+    """The cards that carry a bolt."""
+    return {chip.task for chip in chips if chip.task and chip.tone not in ("", "disabled")}
+
+
 def _idle(chip: Chip) -> Chip:
     return Chip(f"{chip.label} (no effect)", chip.path)
 
 
-def _struck(chip: Chip, trace: Trace) -> bool:
-    """Whether a fault came about: its task may never have started, or have ended before the cancel."""
-    if chip.path == ("cancel_run_at",):
-        return any(event.reason == "run-canceling" and not event.scope for event in trace.events)
-    reasons = {"cancel_at": ("canceled", "canceled-waiting"), "attempts": ("failed", "canceled-half-way")}.get(
-        str(chip.path[-1])
-    )
-    own = (event for event in trace.events if (event.scope[0] if event.scope else event.task) == chip.task)
-    return not reasons or any(
-        event.reason in reasons or (event.facts.get("then") == "hangs" and "failed" in reasons) for event in own
-    )
+def _faults(trace: Trace) -> dict[str, set[Scope]]:
+    """Where each field of a script came about: a task may never start, or end before its cancel."""
+    places: dict[str, set[Scope]] = {field: set() for field in _FIELD_BEHIND.values()}
+    for event in trace.events:
+        if field := "attempts" if event.facts.get("then") == "hangs" else _FIELD_BEHIND.get(event.reason):
+            places[field].add((*event.scope, *(part for part in (event.task, event.iteration) if part is not None)))
+    return places
+
+
+def _judged(chip: Chip, job: Job, faults: dict[str, set[Scope]]) -> Chip:
+    """The chip on the card that stands for its task, or marked as having had no effect."""
+    meant: Scope = ()
+    for field, part in zip(chip.path[::2], map(str, chip.path[1::2]), strict=False):
+        if field == "iterations":
+            meant += (int(part),)
+        elif field == "tasks":
+            meant += ((job.inside(meant) or job).loops.get(part, part),)
+    places = faults.get(str(chip.path[-1])) if chip.tone else None
+    if places is not None and not any(_covers(meant, place) for place in places):
+        return _idle(chip)
+    return replace(chip, task=str(meant[0])) if meant else chip
+
+
+def _covers(meant: Scope, place: Scope) -> bool:
+    """A script that names no iteration is for all of them."""
+    rest = list(meant)
+    for part in place:
+        if rest[:1] == [part]:
+            del rest[0]
+        elif isinstance(part, str):
+            return False
+    return not rest
 
 
 def _short(key: str) -> str:
