@@ -1,6 +1,6 @@
 // Pan, zoom and fit. The zoom lives outside the <svg>, so redrawing the graph keeps it.
 
-import { events, workbench } from "./requests.js";
+import { events, PHONE, workbench } from "./requests.js";
 
 const canvas = document.getElementById("canvas");
 const world = document.getElementById("world");
@@ -80,7 +80,7 @@ function arrive(smooth = true) {
   if (scaleToFit(wide, tall) >= SMALLEST_READABLE || all.length > OVERVIEW_TASKS) return fit(smooth);
   const box = boxOf(graph().querySelector(".card.selected") ?? graph().querySelector(".card:has(.bolt)") ?? all[0]);
   const { top, width, height } = room();
-  const k = (SMALLEST_READABLE + READABLE) / 2;
+  const k = innerWidth < PHONE ? (SMALLEST_READABLE + READABLE) / 2 : READABLE;
   const offset = (centre, size, space) =>
     k * size < space ? (space - k * size) / 2 : Math.max(space - k * size, Math.min(0, space / 2 - k * centre));
   const [x, y] = [offset(box.x + box.width / 2, wide, width), offset(box.y + box.height / 2, tall, height)];

@@ -2,11 +2,19 @@
 
 const region = document.getElementById("messages");
 const FLEETING_MS = 5000;
+export const TEXT_FIELD = "input:not([type=hidden], [type=file], [type=checkbox], [type=radio]), textarea";
 
 export function showError(text) {
   const toast = document.getElementById("error-toast").content.firstElementChild.cloneNode(true);
   toast.querySelector("p").textContent = text;
   region.replaceChildren(toast);
+  return toast;
+}
+
+export function showNotice(text) {
+  const toast = showError(text);
+  toast.classList.replace("error", "notice");
+  toast.dataset.fleeting = "";
 }
 
 export function clearErrors(form) {
@@ -16,9 +24,10 @@ export function clearErrors(form) {
   for (const field of form?.querySelectorAll("[aria-invalid]") ?? []) field.removeAttribute("aria-invalid");
 }
 
-function refuse(text, form) {
+/** `typed` is what the field held when it was sent: by now it may be another task's. */
+function refuse(text, form, typed) {
   const slot = form?.isConnected && form.checkVisibility() && form.querySelector("[data-error]");
-  const field = form?.querySelector("input:not([type=hidden], [type=file]), textarea");
+  const field = form?.querySelector(TEXT_FIELD);
   if (slot) {
     slot.textContent = text;
     field?.setAttribute("aria-invalid", "true");
@@ -28,14 +37,15 @@ function refuse(text, form) {
   // Someone who has moved on may never look at the field again.
   if (slot && (form.contains(document.activeElement) || !form.matches("[data-act]"))) return;
   const label = field?.labels[0]?.querySelector("span")?.textContent;
-  showError(label ? `${label} was not changed to “${field.value}”. ${text}` : text);
+  const lost = label ? `${label} was not changed to “${typed}”.` : `“${typed}” was not saved.`;
+  showError(typed ? `${lost} ${text}` : text);
 }
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
   if (!ctx.response.headers.has("Dagplay-Refused") && ctx.response.status < 400) return;
   event.preventDefault();
-  refuse(ctx.text, ctx.job ? ctx.job.form : ctx.sourceElement.closest("form"));
+  refuse(ctx.text, ctx.job ? ctx.job.form : ctx.sourceElement.closest("form"), ctx.job?.typed);
 });
 
 document.addEventListener("htmx:error", (event) => {

@@ -1,12 +1,12 @@
 // A small map of the whole graph, shown while part of it is out of view.
 
 import { boxOf, centreOn, sizeOfGraph, viewport } from "./canvas.js";
-import { events } from "./requests.js";
+import { events, PHONE } from "./requests.js";
 import { cards } from "./selection.js";
 
 const map = document.getElementById("minimap");
 const pen = map.getContext("2d");
-const [WIDEST, TALLEST, SMALLEST] = innerWidth < 640 ? [90, 80, 28] : [170, 120, 40];
+const [WIDEST, TALLEST, SMALLEST] = innerWidth < PHONE ? [90, 80, 28] : [170, 120, 40];
 
 let boxes = null;
 let inks = {};
@@ -40,15 +40,16 @@ function draw() {
     pen.fillStyle = state && state !== "BLOCKED" ? ink(state, card) : ink("--outline");
     pen.fillRect(box.x * kx, box.y * ky, Math.max(1, box.width * kx), Math.max(1, box.height * ky));
   }
-  pen.strokeStyle = ink("--accent");
-  pen.lineWidth = 1.5 * devicePixelRatio;
   const [left, top] = [Math.max(1, view.left * kx), Math.max(1, view.top * ky)];
-  pen.strokeRect(
-    left,
-    top,
-    Math.min(map.width - 1, view.right * kx) - left,
-    Math.min(map.height - 1, view.bottom * ky) - top,
-  );
+  const [right, bottom] = [Math.min(map.width - 1, view.right * kx), Math.min(map.height - 1, view.bottom * ky)];
+  const frame = [left, top, right - left, bottom - top];
+  // Among many cards a frame alone is hard to find, so what lies outside it is faded.
+  pen.rect(0, 0, map.width, map.height);
+  pen.rect(...frame);
+  Object.assign(pen, { fillStyle: ink("--card"), globalAlpha: 0.55 });
+  pen.fill("evenodd");
+  Object.assign(pen, { strokeStyle: ink("--accent"), globalAlpha: 1, lineWidth: 1.5 * devicePixelRatio });
+  pen.strokeRect(...frame);
 }
 
 function redraw() {
@@ -72,8 +73,11 @@ events.addEventListener("drawn", () => {
   boxes = null;
   redraw();
 });
-document.getElementById("theme").addEventListener("click", () => {
+
+function recolour() {
   inks = {};
   redraw();
-});
+}
+document.getElementById("theme").addEventListener("click", recolour);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
 redraw();

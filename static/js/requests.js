@@ -1,18 +1,36 @@
 // Everything that the workbench asks of the server goes through one queue. Each request reads the address and
 // the job's version when it is sent, so quick gestures build on each other and none is lost.
 
-import { clearErrors, showError } from "./messages.js";
+import { clearErrors, showError, TEXT_FIELD } from "./messages.js";
 
 export const workbench = () => document.getElementById("workbench");
+
+/** A window narrower than this gets compact cards. */
+export const PHONE = 640;
 
 const KEEPALIVE_BYTES = 60_000;
 const waiting = [];
 
 /** A gesture can begin before a rename is answered, and so name a task by the key that it no longer has. */
 const renamed = new Map();
-const current = (key) => (document.querySelector(`[data-task="${CSS.escape(key)}"]`) ? key : (renamed.get(key) ?? key));
+const current = (key) => renamed.get(key) ?? key;
 
-/** Tells the other modules: `sending` before a change, `drawn` after the whole workbench, `shown` after any answer. */
+function noteRenames(pairs) {
+  for (const [before, after] of pairs) {
+    for (const [old, latest] of renamed) if (latest === before) renamed.set(old, after);
+    renamed.set(before, after);
+  }
+  // A key that is in use again means its new owner.
+  for (const key of renamed.keys()) {
+    const quoted = CSS.escape(key);
+    if (document.querySelector(`[data-task="${quoted}"], [data-nested="${quoted}"]`)) renamed.delete(key);
+  }
+}
+
+/**
+ * Tells the other modules: `sending` before a change is queued, `due` when its turn has come and it can still be
+ * altered, `drawn` after the whole workbench, and `shown` after any answer.
+ */
 export const events = new EventTarget();
 const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
@@ -33,7 +51,7 @@ export function addressWith(changes, path = location.pathname) {
 
 function send(method, job, values = {}) {
   return new Promise((finish) => {
-    Object.assign(job, { method, finish, isFollowed: () => waiting.length > 1 });
+    Object.assign(job, { method, values, finish, isFollowed: () => waiting.length > 1 });
     waiting.push(job);
     showProgress();
     htmx.ajax(method, location.pathname, {
@@ -49,7 +67,7 @@ function send(method, job, values = {}) {
 /** Change the job or the scenario. Resolves to whether the server accepted it. */
 export function act(values, form, path) {
   announce("sending");
-  return send("POST", { form, path }, values);
+  return send("POST", { form, path, typed: form?.querySelector(TEXT_FIELD)?.value }, values);
 }
 
 /** Change what is looked at. `whole` redraws the graph too. */
@@ -62,6 +80,9 @@ export function look(changes, { whole = false, path } = {}) {
 export function follow(moment) {
   if (!waiting.some((job) => job.moment && !job.sent)) send("GET", { moment });
 }
+
+/** Makes a change that is due into a look at the whole workbench. */
+export const lookInstead = (job, changes) => Object.assign(job, { method: "GET", changes, whole: true });
 
 export const isIdle = () => waiting.length === 0;
 export const whenIdle = () => (isIdle() ? Promise.resolve() : look({}));
@@ -83,6 +104,8 @@ document.addEventListener("htmx:before:request", (event) => {
   job.sent = true;
   job.scenario = new URLSearchParams(location.search).get("scenario");
   if (job.dropped) return event.preventDefault();
+  if (job.method === "POST") announce("due", job);
+  if (job.method === "GET") Object.assign(request, { method: "GET", body: null });
   const { version, token } = workbench().dataset;
   if (job.changes?.task) job.changes.task = current(job.changes.task);
   request.action = addressWith(job.moment?.() ?? job.changes ?? {}, job.path);
@@ -93,6 +116,7 @@ document.addEventListener("htmx:before:request", (event) => {
     }
     // Once sent, an edit is finished even if the user leaves the page. Browsers allow that for small bodies only.
     request.keepalive = String(request.body).length < KEEPALIVE_BYTES;
+    if (innerWidth < PHONE) request.body.set("narrow", "");
     if (job.form) clearErrors(job.form);
   } else if (!job.whole) {
     request.headers["Dagplay-Showing"] = token;
@@ -105,7 +129,7 @@ document.addEventListener("htmx:after:swap", (event) => {
   if (!job) return;
   const stale = response.headers.get("Dagplay-Stale");
   job.accepted = !stale;
-  for (const pair of new URLSearchParams(response.headers.get("Dagplay-Renamed") ?? "")) renamed.set(...pair);
+  noteRenames(new URLSearchParams(response.headers.get("Dagplay-Renamed") ?? ""));
   if (stale) {
     // These were meant for a job that the user can no longer see.
     for (const later of waiting) later.dropped = later.method === "POST";

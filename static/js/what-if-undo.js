@@ -1,6 +1,6 @@
 // In a replay, undo and redo first step through the what-ifs made since the job was last edited.
 
-import { events, look, workbench } from "./requests.js";
+import { events, lookInstead, workbench } from "./requests.js";
 
 const stacks = { undo: [], redo: [] };
 const scenario = () => new URLSearchParams(location.search).get("scenario");
@@ -22,15 +22,10 @@ events.addEventListener("drawn", ({ detail: job }) => {
   }
 });
 
-document.addEventListener(
-  "submit",
-  (event) => {
-    const [name, other] = event.target === formOf("undo") ? ["undo", "redo"] : ["redo", "undo"];
-    if (event.target !== formOf(name) || !stacks[name].length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    stacks[other].push(scenario());
-    look({ scenario: stacks[name].pop(), step: null, t: null }, { whole: true });
-  },
-  true,
-);
+// Decided only when the request is due, because a what-if ahead of it in the queue is the one to take back.
+events.addEventListener("due", ({ detail: job }) => {
+  const name = job.values.do;
+  if (!stacks[name]?.length) return;
+  stacks[name === "undo" ? "redo" : "undo"].push(scenario());
+  lookInstead(job, { scenario: stacks[name].pop(), step: null, t: null });
+});

@@ -9,7 +9,7 @@ import "./minimap.js";
 import "./player.js";
 import "./what-if-undo.js";
 import { boxOf, scaleToFit, sizeOfGraph } from "./canvas.js";
-import { act, workbench } from "./requests.js";
+import { act, PHONE, workbench } from "./requests.js";
 import { cards } from "./selection.js";
 
 /** Whether top-down would show the job much larger than left-right does, going by its ranks and its widest one. */
@@ -23,7 +23,6 @@ function downFitsBetter(phone) {
 }
 
 const { direction, play } = workbench().dataset;
-const phone = innerWidth < 640;
-if (!direction && cards().length < 60 && downFitsBetter(phone)) {
-  act({ do: "turn", direction: phone ? "narrow" : "down", ...(play === undefined ? {} : { play }) });
+if (!direction && cards().length < 60 && downFitsBetter(innerWidth < PHONE)) {
+  act({ do: "turn", ...(play === undefined ? {} : { play }) });
 }

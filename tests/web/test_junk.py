@@ -28,7 +28,7 @@ FIELDS = {
     "parameter": {"task": "a", "of": "job", "old": "mode", "name": "mode", "value": "x"},
     "choose-job": {"task": "call", "value": "sample-nightly_orders"},
     "rename-job": {"value": "Other"},
-    "turn": {"direction": "down"},
+    "turn": {"narrow": ""},
     "behave": {"task": "loop", "iteration": "0", "attempts": "fail"},
     "time": {"task": "a", "field": "duration", "value": "5"},
     "outcome": {"task": "check", "value": "false"},

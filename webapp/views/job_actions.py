@@ -28,7 +28,7 @@ def rename_job(bench: Bench, form: Form) -> None:
 
 
 def turn(bench: Bench, form: Form) -> None:
-    bench.look(direction=form.get("direction") or ("right" if bench.view.top_down else "down"))
+    bench.look(direction="right" if bench.view.top_down else "narrow" if "narrow" in form else "down")
     bench.play = "play" in form
     # Which way the graph lies is no step for Back to retrace.
     bench.edited = True
