@@ -19,6 +19,7 @@ document.addEventListener("keydown", (event) => {
   const settled = field.matches("select") || field.value === field.defaultValue;
   if (isTyping(event) && !(name.startsWith("mod+") && settled)) return;
   if (name === "space" && field.matches("button, summary, input:not([type=range])")) return;
+  if (name === "enter" && field.matches("a, button, summary")) return;
   const control = [...document.querySelectorAll("[data-key]")].find((each) =>
     each.dataset.key.split(" ").includes(name),
   );

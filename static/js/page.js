@@ -1,7 +1,7 @@
 // What every page has: the theme, dialogs, menus, and opening a job by drop or paste.
 
 import "./keys.js";
-import { clearErrors } from "./messages.js";
+import { clearErrors, showNotice } from "./messages.js";
 
 const root = document.documentElement;
 
@@ -38,6 +38,14 @@ document.addEventListener(
   },
   true,
 );
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-copy]");
+  if (!link || !navigator.clipboard) return;
+  event.preventDefault();
+  await navigator.clipboard.writeText(link.href);
+  showNotice("The link is on the clipboard.");
+});
 
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;

@@ -1,5 +1,6 @@
-// Shows the frames that the server made of the trace. It knows no rule, only which look follows which.
+// The transport of a replay: one playhead for the graph, the timeline and the drawer.
 
+import { changesBetween, clock, dress } from "./reel.js";
 import { events, follow, workbench, writeAddress } from "./requests.js";
 import { scrollWithin } from "./selection.js";
 
@@ -19,22 +20,6 @@ let settling = 0;
 const timeOf = (index) => reel.steps[index][0];
 const last = () => reel.steps.length - 1;
 
-function dress(id, index) {
-  const element = byId(id);
-  const [state, word, glyph, note] = reel.looks[index];
-  element.dataset.state = state;
-  if (!glyph) return;
-  element.querySelector(".glyph").setAttribute("href", `#i-${glyph}`);
-  element.querySelector(".word").textContent = word;
-  element.querySelector(".note").textContent = note;
-}
-
-function clock(seconds) {
-  const [h, m, s] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const two = (n) => String(n).padStart(2, "0");
-  return h ? `${h}:${two(m)}:${two(s)}` : `${m}:${two(s)}`;
-}
-
 function showTime(seconds) {
   time = seconds;
   byId("clock").textContent = clock(time);
@@ -42,10 +27,9 @@ function showTime(seconds) {
 }
 
 function showStep(target) {
-  const looks = new Map();
-  while (step < target) for (const [id, , after] of reel.steps[++step][2]) looks.set(id, after);
-  while (step > target) for (const [id, before] of reel.steps[step--][2]) looks.set(id, before);
-  for (const [id, index] of looks) dress(id, index);
+  const looks = changesBetween(reel, step, target);
+  step = target;
+  for (const [id, look] of looks) dress(byId(id), look);
   events.dispatchEvent(new CustomEvent("stepped", { detail: [...looks.keys()] }));
   byId("scrub").value = step;
   byId("scrub").style.setProperty("--played", `${(100 * step) / last()}%`);

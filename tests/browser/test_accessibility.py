@@ -25,6 +25,22 @@ def tour(user):
     yield "history"
     user.click("Compare the two ticked")
     yield "compare"
+    user.click("Learn")
+    yield "lessons"
+    user.click("2 Run if")
+    yield "lesson"
+    user.visit("/questions/3.1.any.paint")
+    yield "painting"
+    user.click("Paint the rest").click("Check")
+    yield "feedback"
+    user.visit("/questions/2.1.any.gap")
+    yield "gap"
+    user.click("Practice")
+    yield "practice"
+    user.click("Start a mock test")
+    yield "mock test"
+    user.click("Finish…").click("Finish the test")
+    yield "mock test result"
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -1,8 +1,7 @@
-"""The commands that read a job and print or draw something."""
+"""The commands that read a job and print something."""
 
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
@@ -138,27 +137,6 @@ def run(job: Job, scenario: Scenario | None, as_json: bool) -> None:
         print_json(result)
     else:
         print_result(result)
-
-
-@click.command()
-@with_job_and_scenario
-@click.option(
-    "-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write: OUT.svg."
-)
-@click.option("--top-down", is_flag=True, help="Lay the graph out from top to bottom.")
-@click.option("--states", is_flag=True, help="Colour by state even when nothing is injected.")
-def draw(job: Job, scenario: Scenario | None, output: Path, top_down: bool, states: bool) -> None:
-    """Write the job's diagram; with any option of `run`, coloured by how each task ends."""
-    if output.suffix.lower() != ".svg":
-        raise BadInputError(f"Cannot draw {output}: the file's name must end in .svg.")
-    # Jinja and Graphviz would slow the start of every other command.
-    from webapp.diagram.export import standalone_svg
-
-    trace = simulate(job, scenario or Scenario()) if scenario or states else None
-    try:
-        output.write_text(standalone_svg(job, trace, top_down=top_down), encoding="utf-8")
-    except OSError as error:
-        raise BadInputError(f"Cannot write {output}: {error.strerror}.") from None
 
 
 @click.command()

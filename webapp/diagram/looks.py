@@ -51,10 +51,13 @@ def design_looks(job: Job, picture: Picture, rules: Rules) -> dict[str, Look]:
         elif task.key in selection.starved:
             looks[card.id] = Look("", "Its input is disabled", "triangle-alert")
         else:
-            note = _settings_note(task)
-            word = _summary(task, rules)
-            looks[card.id] = Look("", fitted(word, _WORD_SIZE, room - width_of(note, _WORD_SIZE)), "", note)
+            looks[card.id] = settings_look(task, rules, room)
     return looks | {edge.id: _IDLE_EDGE for edge in picture.edges if edge.parent in selection.absent}
+
+
+def settings_look(task: Task, rules: Rules, room: int, note: str | None = None) -> Look:
+    note = _settings_note(task) if note is None else note
+    return Look("", fitted(_summary(task, rules), _WORD_SIZE, room - width_of(note, _WORD_SIZE)), "", note)
 
 
 def _summary(task: Task, rules: Rules) -> str:

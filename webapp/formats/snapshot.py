@@ -3,9 +3,11 @@
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from webapp.engine.linking import link
-from webapp.formats.source import Source, job_of
+from webapp.formats.graph_edits import Draft
+from webapp.formats.source import Source, job_of, with_settings
 from webapp.model.job import Job
 
 
@@ -22,3 +24,9 @@ Snapshot = tuple[Member, ...]
 @lru_cache(maxsize=32)
 def linked(snapshot: Snapshot) -> Job:
     return link(0, lambda n: job_of(snapshot[n].source), lambda n, job_id: dict(snapshot[n].calls).get(job_id))
+
+
+def with_run_if(snapshot: Snapshot, key: str, run_if: str) -> Snapshot:
+    draft = Draft(job_of(snapshot[0].source))
+    draft.set_run_if(key, run_if)
+    return (replace(snapshot[0], source=with_settings(snapshot[0].source, draft.settings)), *snapshot[1:])

@@ -26,6 +26,8 @@ class Source(Struct, frozen=True):
     files: tuple[SourceFile, ...]
     job: str
     """The `Found.key` of the job that is meant."""
+    target: str = ""
+    """The bundle target whose overrides and variables apply; empty for none."""
 
 
 @lru_cache(maxsize=32)

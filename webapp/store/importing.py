@@ -14,7 +14,7 @@ def import_jobs(store: JobStore, sources: list[Source]) -> list[str]:
     """The ids of the jobs. One that was opened from the same text before, and not edited since, is not saved again."""
     for source in sources:
         job_of(source)
-    known = {listing.origin: listing.id for listing in store.listing() if not listing.deleted and listing.version == 1}
+    known = store.unedited()
     origins = [f"{sha256(source.files[0].text.encode()).hexdigest()} {source.job}" for source in sources]
     ids = [known.get(origin) or new_id() for origin in origins]
     links = tuple((job_id, saved) for source, saved in zip(sources, ids, strict=True) for job_id in locate(source).ids)

@@ -67,6 +67,10 @@ class JobStore:
         with self.engine.connect() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(jobs.c.updated.desc()))]
 
+    def unedited(self) -> dict[str | None, str]:
+        """The ids, by origin, of the jobs that are still as they came."""
+        return {job.origin: job.id for job in self.listing() if not job.deleted and job.version == 1}
+
     def get(self, job_id: str) -> SavedJob | None:
         query = select(jobs, revisions.c.content, revisions.c.label, revisions.c.parent).join(
             revisions, revisions.c.id == jobs.c.head

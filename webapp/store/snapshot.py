@@ -1,8 +1,11 @@
-"""Gathering a saved job and the jobs that it calls."""
+"""Between a saved job, with the jobs that it calls, and a snapshot of them."""
+
+from hashlib import sha256
 
 from webapp.formats.snapshot import Member, Snapshot
 from webapp.formats.source import job_of, sibling
-from webapp.store.jobs import Content, JobStore
+from webapp.store.jobs import Content, JobStore, NamedScenario
+from webapp.store.tables import new_id, packed
 
 
 def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
@@ -30,3 +33,18 @@ def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
             calls.append((called, positions[identity]))
         members.append(Member(each.source, tuple(calls)))
     return tuple(members)
+
+
+def save_snapshot(store: JobStore, snapshot: Snapshot, scenarios: tuple[NamedScenario, ...] = ()) -> str:
+    """The id of the job. One that was saved from the same snapshot, and not edited since, is not saved again."""
+    digest, known = sha256(packed((snapshot, scenarios))).hexdigest(), store.unedited()
+    origins = [f"{digest} {position}" for position in range(len(snapshot))]
+    if all(origin in known for origin in origins):
+        return known[origins[0]]
+    ids = [new_id() for _ in snapshot]
+    contents = [
+        Content(member.source, () if position else scenarios, tuple((job_id, ids[n]) for job_id, n in member.calls))
+        for position, member in enumerate(snapshot)
+    ]
+    store.create(dict(zip(ids, zip(contents, origins, strict=True), strict=True)))
+    return ids[0]

@@ -5,7 +5,19 @@ import zlib
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Column, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 T = TypeVar("T")
 
@@ -62,6 +74,38 @@ runs = Table(
     Column("repairs", Integer, nullable=False),
     Column("created", Float, nullable=False),
     UniqueConstraint("job", "number"),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    *_owned(),
+    Column("question", Text, nullable=False),
+    Column("rule", Text, nullable=False),
+    Column("right", Boolean, nullable=False),
+    Column("misconception", Text, nullable=False),
+    Column("checkpoint", Text, nullable=False),
+    Column("at", Float, nullable=False),
+    UniqueConstraint("workspace", "question"),
+)
+
+mock_tests = Table(
+    "mock_tests",
+    metadata,
+    *_owned(),
+    # Whole questions and not their ids, so that a later generator changes no test.
+    Column("questions", LargeBinary, nullable=False),
+    Column("sitting", LargeBinary, nullable=False),
+    Column("created", Float, nullable=False),
+)
+
+questions = Table(
+    "questions",
+    metadata,
+    *_owned(),
+    Column("title", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Column("created", Float, nullable=False),
 )
 
 

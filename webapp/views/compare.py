@@ -2,17 +2,14 @@
 
 from flask import Blueprint, abort, render_template, request
 from msgspec import Struct
-from msgspec.structs import replace
 
 from webapp.diagram.looks import Frames, Look
 from webapp.diagram.picture import Picture, card_id, picture_of
 from webapp.engine.explain import Explanation, explain_steps, explain_task
 from webapp.engine.history import History
 from webapp.engine.platforms import rules_for
-from webapp.formats.graph_edits import Draft
 from webapp.formats.scenarios import scenario_text
-from webapp.formats.snapshot import Snapshot, linked
-from webapp.formats.source import job_of, with_settings
+from webapp.formats.snapshot import Snapshot, linked, with_run_if
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.views.bench import Bench, stored_scenario
@@ -59,18 +56,12 @@ def _saved(bench: Bench, run_id: str) -> Side:
     return _side(f"Run {run.listing.number}", run.record.passes, run.record.scenario, History(run.record.trace), run_id)
 
 
-def _with_run_if(snapshot: Snapshot, key: str, run_if: str) -> Snapshot:
-    draft = Draft(job_of(snapshot[0].source))
-    draft.set_run_if(key, run_if)
-    return (replace(snapshot[0], source=with_settings(snapshot[0].source, draft.settings)), *snapshot[1:])
-
-
 @blueprint.get("/jobs/<job_id>/compare")
 def page(job_id: str) -> str:
     bench = Bench(job_id, "compare")
     run_ids, run_if, key = request.args.getlist("run"), request.args.get("run_if"), bench.view.task
     if run_if and key:
-        scenario, changed = scenario_text(bench.view.scenario), _with_run_if(bench.snapshot, key, run_if)
+        scenario, changed = scenario_text(bench.view.scenario), with_run_if(bench.snapshot, key, run_if)
         usual = bench.job.tasks[key].run_if
         left = _side(f"{bench.rules.run_if[usual].label}, as now", (bench.snapshot,), scenario)
         right = _side(bench.rules.run_if[run_if].label, (changed,), scenario)

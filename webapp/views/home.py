@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import count
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from msgspec import Struct
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
@@ -22,6 +22,7 @@ from webapp.model.job import Job
 from webapp.store.importing import import_jobs
 from webapp.store.jobs import Content
 from webapp.views.loading import SAMPLE_PREFIX, job_store, load_job
+from webapp.views.navigation import go_to
 from webapp.views.view import View
 
 blueprint = Blueprint("home", __name__)
@@ -76,10 +77,6 @@ def thumbnail(job_id: str) -> str:
     return render_template("thumbnail.html", picture=picture, looks=design_looks(job, picture, rules_for(job.platform)))
 
 
-def _go(url: str) -> Response:
-    return Response(headers={"HX-Redirect": url}) if "HX-Request" in request.headers else redirect(url, 303)
-
-
 def _free_name(stem: str) -> str:
     taken = {job.name for job in job_store().listing() if not job.deleted}
     return next(name for name in (stem if n == 1 else f"{stem} {n}" for n in count(1)) if name not in taken)
@@ -90,7 +87,7 @@ def create() -> Response:
     settings = first_settings(_free_name("Untitled job"))
     # Plain settings, not a bundle: its key would keep the job's first name for ever.
     source = Source((SourceFile("job.yml", block_yaml(settings)),), "0")
-    return _go(url_for("design.page", job_id=job_store().add(Content(source)), task=settings["tasks"][0]["task_key"]))
+    return go_to(url_for("design.page", job_id=job_store().add(Content(source)), task=settings["tasks"][0]["task_key"]))
 
 
 @blueprint.post("/jobs/open")
@@ -103,7 +100,7 @@ def open_file() -> Response:
     else:
         raise BadInputError("Choose a file, or paste a job's JSON or YAML.")
     ids = import_jobs(job_store(), [Source((file,), found.key) for found in jobs_in(file)])
-    return _go(url_for("design.page", job_id=ids[0]) if len(ids) == 1 else url_for(".page", opened=len(ids)))
+    return go_to(url_for("design.page", job_id=ids[0]) if len(ids) == 1 else url_for(".page", opened=len(ids)))
 
 
 @blueprint.post("/jobs/<job_id>/copy")
@@ -111,22 +108,22 @@ def copy(job_id: str) -> Response:
     content = load_job(job_id).content
     job = job_of(content.source)
     source = with_settings(content.source, job.settings | {"name": _free_name(f"{job.name or 'Untitled job'} copy")})
-    return _go(url_for("design.page", job_id=job_store().add(replace(content, source=source))))
+    return go_to(url_for("design.page", job_id=job_store().add(replace(content, source=source))))
 
 
 @blueprint.post("/jobs/<job_id>/delete")
 def delete(job_id: str) -> Response:
     job_store().set_deleted(job_id, True)
-    return _go(url_for(".page", deleted=job_id))
+    return go_to(url_for(".page", deleted=job_id))
 
 
 @blueprint.post("/jobs/<job_id>/restore")
 def restore(job_id: str) -> Response:
     job_store().set_deleted(job_id, False)
-    return _go(url_for(".page"))
+    return go_to(url_for(".page"))
 
 
 @blueprint.post("/jobs/<job_id>/erase")
 def erase(job_id: str) -> Response:
     job_store().erase(job_id)
-    return _go(url_for(".page"))
+    return go_to(url_for(".page"))

@@ -3,11 +3,11 @@
 from functools import cached_property, lru_cache
 from typing import Any
 
-import msgspec
 from markupsafe import Markup
 
-from webapp.diagram.looks import PLAIN, Frames, Look
+from webapp.diagram.looks import Frames, Look
 from webapp.diagram.picture import Picture
+from webapp.diagram.reel import reel_of
 from webapp.diagram.timeline import Timeline, timeline_of
 from webapp.engine.history import History
 from webapp.engine.platforms import rules_for
@@ -22,7 +22,7 @@ from webapp.model.job import Job
 from webapp.model.scenario import UNSCRIPTED, Scope, Script
 from webapp.model.states import RUNNING, SWITCHED_OFF
 from webapp.views.bench import Bench, stored_scenario
-from webapp.views.chips import Chip, chips_of
+from webapp.views.chips import Chip, chips_of, struck_tasks
 
 MOST_WORDED_STEPS = 3000
 """Longer traces get each step's sentence with its drawer, and not in advance."""
@@ -100,20 +100,7 @@ class Playback:
         return narrate(self.events, step, self.rules)
 
     def reel(self) -> Markup:
-        """What the browser steps through: the looks, and each step's time, sentence and (id, before, after)."""
-        numbers: dict[Look, int] = {}
-        showing = dict(self.frames.opening)
-        steps = []
-        for step, changes in enumerate(self.frames.changes):
-            moves = []
-            for element, look in changes:
-                moves.append(
-                    (element, *(numbers.setdefault(each, len(numbers)) for each in (showing.get(element, PLAIN), look)))
-                )
-                showing[element] = look
-            steps.append((self.events[step].time, "".join(self.narration(step)) if self.worded else "", moves))
-        # Escaping "<" is what keeps a name from closing the script element.
-        return Markup(msgspec.json.encode({"looks": list(numbers), "steps": steps}).decode().replace("<", "\\u003c"))
+        return reel_of(self.frames, self.events, lambda step: "".join(self.narration(step)) if self.worded else "")
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -154,7 +141,7 @@ class Playback:
         """The cards that carry a bolt."""
         if self.scope:
             return {key for key, script in self.script.tasks.items() if set(script.attempts) - {"succeed"}}
-        return {chip.task for chip in self.chips if chip.task and chip.tone not in ("", "disabled")}
+        return struck_tasks(self.chips)
 
     @cached_property
     def left_out(self) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from webapp.diagram.picture import card_id, edge_id
+from webapp.diagram.marks import chain_marks
 from webapp.engine.explain import Chain, Explanation, chain_back, explain_steps, explain_task, untold_failures
 from webapp.engine.references import references_of
 from webapp.engine.substitution import as_text
@@ -92,18 +92,10 @@ class Why:
     @cached_property
     def marks(self) -> dict[str, str]:
         """The classes that light the way back to the origins, by element."""
-        events, job = self._history.events, self._playback.job
-        marks: dict[str, str] = {}
-        for cause, effect in ((events[earlier], events[later]) for earlier, later in self._chain.links):
-            if cause.scope == effect.scope == self._scope and cause.task and effect.task:
-                tone = " lit" if cause.state in self._playback.rules.failures else " lit calm"
-                marks |= {
-                    edge_id(cause.task, effect.task, on.outcome): tone
-                    for on in job.tasks[effect.task].depends_on
-                    if on.task_key == cause.task
-                }
-                marks[card_id(cause.task)] = tone if self.task else ""
-        return marks
+        playback = self._playback
+        return chain_marks(
+            self._chain, playback.events, playback.job, playback.rules, self._scope, cards=bool(self.task)
+        )
 
     def state_of(self, key: str) -> str:
         return self._history.state(key, self._step, self._scope)

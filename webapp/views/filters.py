@@ -1,0 +1,58 @@
+"""How templates turn values into text."""
+
+import re
+import time
+from collections.abc import Callable, Container
+
+from markupsafe import Markup, escape
+
+from webapp.diagram.lettering import fitted, printable
+from webapp.engine.substitution import as_text
+from webapp.engine.wording import Name, Sentence, counted
+from webapp.model.times import clock, span
+
+_PROSE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|([\w@.-]*\w)|(.)", re.DOTALL)
+
+
+def breakable(key: str) -> Markup:
+    """A long key has no space to wrap at."""
+    return Markup("_<wbr>").join(key.split("_")) if len(key) > 20 else escape(key)
+
+
+def sentence(parts: Sentence) -> Markup:
+    return Markup("").join(
+        Markup("<b>%s</b>") % breakable(part) if isinstance(part, Name) else escape(part) for part in parts
+    )
+
+
+def prose(text: str, keys: Container[str] = ()) -> Markup:
+    """Backticks mark code and double asterisks bold. Task keys are bold too, unless so short as to be any word."""
+
+    def marked_up(found: re.Match[str]) -> Markup:
+        code, bold, word, _ = found.groups()
+        if code:
+            return Markup("<code>%s</code>") % code
+        if bold or (word and word in keys and len(word) > 4):
+            return Markup("<b>%s</b>") % breakable(bold or word)
+        return escape(found[0])
+
+    return Markup("").join(map(marked_up, _PROSE.finditer(text)))
+
+
+def event_name(event: str) -> str:
+    return event.removeprefix("on_").removesuffix("_threshold_exceeded").replace("_", " ")
+
+
+def ago(moment: float) -> str:
+    """Or "in …", for a moment still to come."""
+    seconds = time.time() - moment
+    for size, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
+        if seconds >= size:
+            return f"{counted(int(seconds // size), unit)} ago"
+        if -seconds >= 0.99 * size:
+            return f"in {counted(round(-seconds / size), unit)}"
+    return "just now" if seconds > -1 else "in a moment"
+
+
+_ALL = (ago, as_text, breakable, clock, counted, event_name, fitted, printable, prose, sentence, span)
+FILTERS: dict[str, Callable[..., object]] = {each.__name__: each for each in _ALL}

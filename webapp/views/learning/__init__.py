@@ -1,0 +1,1 @@
+"""The pages for learners: lessons, questions, practice and mock tests."""

@@ -1,0 +1,81 @@
+"""What an answer earns: the verdict, the mistake by name, and the replay that shows the cause."""
+
+from functools import cached_property
+
+from flask import redirect, url_for
+from werkzeug.wrappers import Response
+
+from webapp.diagram.picture import card_id
+from webapp.formats.snapshot import Snapshot
+from webapp.learn.lessons import Lesson, lessons
+from webapp.learn.misconceptions import MISCONCEPTIONS
+from webapp.learn.question import Answer, Option, Question
+from webapp.model.states import BLOCKED
+from webapp.store.jobs import NamedScenario
+from webapp.store.snapshot import save_snapshot
+from webapp.views.bench import stored_scenario
+from webapp.views.learning.exhibit import Exhibit
+from webapp.views.learning.posing import world_of
+from webapp.views.loading import job_store
+from webapp.views.view import View
+
+
+def lesson_on(rule: str) -> Lesson | None:
+    return next((lesson for lesson in lessons().values() if rule in lesson.rules), None)
+
+
+def open_in_designer(snapshot: Snapshot, scenario: str, name: str, task: str | None) -> Response:
+    job_id = save_snapshot(job_store(), snapshot, (NamedScenario(name, scenario),))
+    query = View(task=task, scenario=stored_scenario(scenario)).query()
+    return redirect(f"{url_for('design.page', job_id=job_id)}?{query}", 303)
+
+
+class Feedback:
+    def __init__(self, question: Question, given: Answer | None, show_right: bool = False) -> None:
+        """`given` is None for a question that was left out of a test."""
+        self._question, self.given = question, given
+        self.is_right = given == question.answer
+        self.mistake = question.mistake(given) if given else None
+        self.belief = MISCONCEPTIONS.get(self.mistake.misconception) if self.mistake else None
+        self.lesson = lesson_on(self.belief.rule if self.belief else question.rule)
+        self.has_own_run = bool(self.mistake and self.mistake.snapshot)
+        """The wrong answer can itself be replayed."""
+        self.shows_own_run = self.has_own_run and not show_right
+
+    @property
+    def rows(self) -> list[tuple[str, Option | None, Option]]:
+        """For an answer of several parts: each part, what was given for it, and what is right."""
+        question = self._question
+        labels = question.items or [str(n) for n in range(1, len(question.answer) + 1)]
+        return [
+            (label, question.options[self.given[n]] if self.given else None, question.options[right])
+            for n, (label, right) in enumerate(zip(labels, question.answer, strict=True))
+        ]
+
+    @cached_property
+    def mispainted(self) -> list[str]:
+        return [key for key, given, right in self.rows if given != right] if self._question.form == "paint" else []
+
+    @property
+    def marks(self) -> dict[str, str]:
+        return {card_id(key): " differs" for key in self.mispainted}
+
+    @cached_property
+    def exhibit(self) -> Exhibit:
+        question = self._question
+        run = self.mistake if self.mistake and self.shows_own_run else question
+        world = world_of(run.snapshot, run.scenario)
+        task, step = question.task or next(iter(self.mispainted), None), None
+        if question.kind in ("next", "starts-now") and question.pause is not None:
+            # The answer is what happens in the instant of the pause, or else in that of the task's next step.
+            own = [later for later in world.history.steps(task, world.history.last) if later > question.pause]
+            time = world.events[question.pause].time
+            if task and own and question.options[question.answer[0]].state != BLOCKED:
+                time = world.events[own[0]].time
+            step = max(later for later, event in enumerate(world.events) if event.time <= time)
+        return Exhibit(world, task, step)
+
+    @property
+    def plays_from(self) -> int:
+        pause = self._question.pause or 0
+        return pause if pause < self.exhibit.step else 0
