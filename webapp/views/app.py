@@ -12,7 +12,7 @@ from webapp.engine.wording import name_of
 from webapp.formats.document import MAX_FILE_BYTES
 from webapp.model.task_types import task_type
 from webapp.store.jobs import JobStore
-from webapp.views import compare, design, downloads, errors, filters, guard, home, replay, rules, runs
+from webapp.views import compare, design, diagrams, downloads, errors, filters, guard, home, replay, rules, runs
 from webapp.views.learning import lessons, mock_tests, practice, questions
 
 
@@ -36,7 +36,8 @@ def create_app(engine: Engine) -> Flask:
     mimetypes.add_type("text/css", ".css")
     guard.install(app)
     errors.install(app)
-    for page in (home, design, replay, runs, compare, rules, downloads, lessons, questions, practice, mock_tests):
+    learning = (lessons, questions, practice, mock_tests)
+    for page in (home, design, replay, runs, compare, rules, downloads, diagrams, *learning):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")
