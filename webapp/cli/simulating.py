@@ -13,16 +13,19 @@ from webapp.engine.result import result_of
 from webapp.engine.simulate import simulate
 from webapp.formats.cases import differences, read_cases
 from webapp.formats.exporting import named_settings
-from webapp.formats.files import read_file, read_source
-from webapp.formats.finding import choose_job
+from webapp.formats.files import read_file
+from webapp.formats.opening import Opened, open_job, open_path
 from webapp.formats.scenarios import scenario_from_text
-from webapp.formats.source import Source, job_of, jobs_in, linked_job_of
+from webapp.formats.source import job_of, linked_job_of
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.model.scenario import Repair, Scenario, Script
 
 job_option = click.option(
     "--job", "job_name", metavar="NAME", help="The job's name or bundle key, if there are several."
+)
+target_option = click.option(
+    "--target", metavar="NAME", help="The bundle target whose overrides and variables apply, if not the default."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -32,6 +35,7 @@ def with_job_and_scenario(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.argument("path")
     @job_option
+    @target_option
     @click.option(
         "--scenario", "scenario_path", metavar="FILE", help="A scenario file, which the options below add to."
     )
@@ -52,10 +56,12 @@ def with_job_and_scenario(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--param", multiple=True, metavar="K=V", help="Set a job parameter.")
     @click.option("--repair", is_flag=True, help="Repair the run once it has ended.")
     @wraps(command)
-    def wrapper(path: str, job_name: str | None, scenario_path: str | None, **options: Any) -> None:
+    def wrapper(path: str, job_name: str | None, target: str | None, scenario_path: str | None, **options: Any) -> None:
         if path == scenario_path == "-":
             raise BadInputError("The job and the scenario cannot both come from standard input.")
-        job = linked_job_of(read_source(path, job_name))
+        opened = open_job(path, job_name, target)
+        _print_problems(opened)
+        job = linked_job_of(opened.sources[0])
         _print_notes(job)
         injected = {name: options.pop(name) for name in ("fail", "cancel", "disable", "only", "param", "repair")}
         scenario = None
@@ -103,6 +109,12 @@ def _injected(
     )
 
 
+def _print_problems(opened: Opened) -> None:
+    for problem in opened.problems:
+        for line in problem.splitlines():
+            click.echo(f"problem: {plain(line)}", err=True)
+
+
 def _print_notes(job: Job) -> None:
     for note in job.notes:
         click.echo(f"note: {plain(note)}", err=True)
@@ -111,12 +123,13 @@ def _print_notes(job: Job) -> None:
 @click.command()
 @click.argument("path")
 @job_option
+@target_option
 @json_option
-def show(path: str, job_name: str | None, as_json: bool) -> None:
+def show(path: str, job_name: str | None, target: str | None, as_json: bool) -> None:
     """List the jobs in PATH, and their tasks."""
-    file = read_file(path)
-    found = [choose_job(jobs_in(file), job_name)] if job_name else jobs_in(file)
-    jobs = [job_of(Source((file,), each.key)) for each in found]
+    opened = open_job(path, job_name, target) if job_name else open_path(path, target)
+    _print_problems(opened)
+    jobs = list(map(job_of, opened.sources))
     for job in jobs:
         _print_notes(job)
     if as_json:

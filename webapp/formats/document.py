@@ -7,7 +7,7 @@ from collections.abc import Collection, Container
 from functools import cached_property
 from typing import Any
 
-from webapp.formats.nodes import Mapping, Node, Scalar, Sequence, SyntaxFaultError, data_of, resolved
+from webapp.formats.nodes import TEXT_KEYS, Mapping, Node, Placed, Scalar, Sequence, SyntaxFaultError, data_of, resolved
 from webapp.formats.parsing import parse_json, parse_yaml
 from webapp.formats.slips import ODD_SPACE, ODD_SPACE_ADVICE, unfenced
 from webapp.model.errors import BadInputError, suggestion
@@ -43,7 +43,7 @@ class Document:
         self.text = unfenced(text.removeprefix(self.mark))
         self.is_json = bool(_LOOKS_LIKE_JSON.match(self.text))
         try:
-            self.node = parse_json(self.text) if self.is_json else parse_yaml(self.text)
+            self.node, self.size = parse_json(self.text) if self.is_json else parse_yaml(self.text)
         except SyntaxFaultError as fault:
             if template := _TEMPLATE.search(self.text):
                 message = f"This is a template that has not been rendered: it still holds {template[0]}…"
@@ -55,21 +55,30 @@ class Document:
         return Field(self, self.node, "The file", 0)
 
     @cached_property
+    def data(self) -> Any:
+        """Its plain values, which jobs share and so must not change."""
+        return data_of(self.node, TEXT_KEYS)
+
+    @cached_property
     def _line_ends(self) -> list[int]:
         return [found.end() for found in re.finditer(r"\r\n?|\n", self.text)]
 
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset) + 1
+
     def place(self, offset: int) -> str:
-        return f"{self.name}, line {bisect_right(self._line_ends, offset) + 1}"
+        return f"{self.name}, line {self.line(offset)}"
 
 
 class Field:
     """A value that may be absent. Null counts as absent."""
 
-    __slots__ = ("_odd_keys", "document", "name", "node", "offset")
+    __slots__ = ("_odd_keys", "_written", "document", "name", "node", "offset")
 
     def __init__(self, document: Document, node: Node | None, name: str, offset: int) -> None:
-        self.document = document
+        self.document: Document = node.document if type(node) is Placed else document
         self.name = name
+        self._written = node
         self._odd_keys: dict[str, str] | None = None
         self.offset = offset if node is None else node.start
         value = None if node is None else resolved(node)
@@ -88,6 +97,21 @@ class Field:
                 raise self.key_error(written, f"`{written}` would be ignored. Did you mean `{key}`?")
         return Field(self.document, node, f"`{key}`", self.offset)
 
+    def holding(self, node: Node) -> "Field":
+        """The same field with another value."""
+        return Field(self.document, node, self.name, self.offset)
+
+    @property
+    def placed(self) -> Placed:
+        """Its value, as a node that remembers its document."""
+        return Placed(self.offset, self.offset, self.node or Scalar(self.offset, self.offset, "", None), self.document)
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        """The first and the last that its text is on."""
+        end = self._written.end - 1 if self._written else 0
+        return self.document.line(self.offset), self.document.line(max(self.offset, end))
+
     def say(self, message: str) -> str:
         advice = f" {ODD_SPACE_ADVICE}" if ODD_SPACE.search(message) else ""
         return f"{self.document.place(self.offset)}: {message}{advice}"
@@ -95,6 +119,8 @@ class Field:
     def key_error(self, key: str, message: str) -> BadInputError:
         """An error on the line of one of this mapping's keys, which its value may start below."""
         pairs = self.node.pairs if isinstance(self.node, Mapping) else []
+        if isinstance(self.node, Mapping) and not pairs and key in self.node.members:
+            return self.holding(self.node.members[key]).error(message)
         offset = next((written.start for written, _ in pairs if written.text == key), self.offset)
         return Field(self.document, None, key, offset).error(message)
 

@@ -37,6 +37,6 @@ def jobs_api_json(source: Source) -> str:
 
 def bundle_yaml(source: Source) -> str:
     found = locate(source)
-    if found.in_bundle and not found.field.document.is_json:
+    if found.in_bundle and len(found.layers) == 1 and not found.field.document.is_json:
         return found.field.document.mark + found.field.document.text
     return as_bundle(bundle_key(source), job_of(source).settings)

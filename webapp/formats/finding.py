@@ -1,62 +1,113 @@
 """Finding the jobs in a file, whichever wrapper they come in."""
 
+import re
+from collections import Counter
+
 from msgspec import Struct
 
-from webapp.formats.document import Document, Field
+from webapp.formats.bundle import Bundle, DataPath, Layer, Part
+from webapp.formats.document import Field
+from webapp.formats.merging import merged
+from webapp.formats.nodes import TEXT_KEYS
+from webapp.formats.variables import Expansion
 from webapp.model.errors import BadInputError, suggestion
+from webapp.model.job import Settings
 
-DataPath = tuple[str | int, ...]
+_BUNDLE_REFERENCE = re.compile(r"\$\{resources\.jobs\.([^{}]+)\.id\}")
 
 
 class Found(Struct, frozen=True):
     key: str
     """Its key in a bundle, or else its position in the file."""
-    path: DataPath
+    layers: list[Layer]
+    """Where it is written: the base, then its target's overrides."""
     field: Field
+    """The layers merged."""
+    expanded_layers: list[Field]
+    expanded: Field
+    """The same with the values of variables in place."""
     ids: tuple[str, ...] = ()
     """Each `job_id` by which a Run Job task could mean it."""
+    unresolved: dict[str, Field] = {}
+    size: int = 0
+    """How many values its variables stand for."""
 
     @property
     def in_bundle(self) -> bool:
-        return self.path[-3:-1] == ("resources", "jobs")
+        return self.layers[0].path[-3:-1] == ("resources", "jobs")
 
     @property
     def name(self) -> str:
-        return self.field["name"].text("") or self.field["run_name"].text("") or (self.key if self.in_bundle else "")
+        field = self.expanded
+        return field["name"].text("") or field["run_name"].text("") or (self.key if self.in_bundle else "")
+
+    @property
+    def settings(self) -> Settings:
+        """As they are written, with every `${...}` unexpanded."""
+        data = self.layers[0].settings if len(self.layers) == 1 else self.field.data(TEXT_KEYS)
+        return data if isinstance(data, dict) else self.expanded.data(TEXT_KEYS) or {}
 
 
 def bundle_reference(key: str) -> str:
     return f"${{resources.jobs.{key}.id}}"
 
 
-def find_jobs(document: Document) -> list[Found]:
-    root = document.root
+def key_in(reference: str) -> str:
+    """The key that a `bundle_reference` names; empty for any other text."""
+    found = _BUNDLE_REFERENCE.fullmatch(reference)
+    return found[1] if found else ""
+
+
+def find_jobs(part: Part) -> list[Found]:
+    """The jobs of one file, before any target applies."""
+    root, name = part.root, part.document.name
     if not root:
-        raise BadInputError(f"{document.name} is empty.")
-    if root.is_mapping and not root["tasks"] and (root["resources"].is_mapping or root["targets"].is_mapping):
-        found = _bundle_jobs(root)
+        raise BadInputError(f"{name} is empty.")
+    if part.is_bundle:
+        bundle = Bundle([part])
+        found = [bundle_job(bundle, key, "") for key in keys_in(bundle)[0]]
     else:
-        unwrapped = [_unwrap(path, field) for path, field in _candidates(root)]
-        found = [Found(str(position), *job) for position, job in enumerate(unwrapped) if _is_job(job[1])]
+        found = [
+            Found(str(position), [Layer(path, field)], field, [field], field, ids)
+            for position, (path, field, ids) in enumerate(_unwrap(*each) for each in _candidates(root))
+            if _is_job(field)
+        ]
     if found:
         return found
-    if root.is_mapping and root["include"]:
-        raise root["include"].error("This file holds no job itself; open one of the files that it includes.")
-    raise BadInputError(
-        f"{document.name} holds no job. A job has a list of `tasks`, at the top or under `resources.jobs`."
-    )
+    raise BadInputError(f"{name} holds no job. A job has a list of `tasks`, at the top or under `resources.jobs`.")
 
 
-def _bundle_jobs(root: Field) -> list[Found]:
-    """A job that only a target defines is taken from the first such target."""
-    holders: list[tuple[DataPath, Field]] = [((), root)]
-    holders += [(("targets", name), target) for name, target in root["targets"].fields().items()]
-    found: dict[str, Found] = {}
-    for path, holder in holders:
-        for key, job in holder["resources"]["jobs"].fields().items():
-            if not path or (key not in found and _is_job(job)):
-                found[key] = Found(key, (*path, "resources", "jobs", key), job, (bundle_reference(key),))
-    return list(found.values())
+def keys_in(bundle: Bundle) -> tuple[list[str], list[str]]:
+    """The keys of the bundle's jobs, and a problem for each override of a job that is not there."""
+    keys, problems = [], []
+    has_more = bool(bundle.parts[0].root["include"])
+    for key, layers in bundle.jobs.items():
+        if any(not layer.target or _stands_alone(layer.field, has_more) for layer in layers):
+            keys.append(key)
+        else:
+            problems.append(
+                layers[0].field.say(f"This overrides the job “{key}”, which no file that was read defines.")
+            )
+    return keys, problems
+
+
+def _stands_alone(job: Field, has_more: bool) -> bool:
+    """Where files are included, tasks with no type are taken to override those of a file that is missing."""
+    if not job.is_mapping or not _is_job(job):
+        return False
+    tasks = job["tasks"].items() if has_more and job["tasks"].is_list else []
+    return not tasks or any(not task.is_mapping or _is_job(task) for task in tasks)
+
+
+def bundle_job(bundle: Bundle, key: str, target: str) -> Found:
+    layers = bundle.layers(key, target)
+    expansion = Expansion(bundle, bundle.target_for(key, target))
+    written = [layer.field for layer in layers]
+    expanded = list(map(expansion.expand, written))
+    # The Databricks CLI merges tasks after it has put in the variables, which their keys may hold.
+    field = merged(written, expansion.expand)
+    full = field if expanded == written else merged(expanded, expansion.expand)
+    return Found(key, layers, field, expanded, full, (bundle_reference(key),), expansion.unresolved, expansion.size)
 
 
 def _candidates(root: Field) -> list[tuple[DataPath, Field]]:
@@ -92,20 +143,27 @@ def _is_job(field: Field) -> bool:
 
 
 def choose_job(found: list[Found], wanted: str | None) -> Found:
-    """The one job that `wanted` names, by key or by name."""
-    names = [job.name or job.key for job in found]
+    return found[choose_key([(job.key, job.name, job.ids) for job in found], wanted)]
+
+
+def choose_key(jobs: list[tuple[str, str, tuple[str, ...]]], wanted: str | None) -> int:
+    """The position of the one job that `wanted` names. Each is given as its key, its name and its ids."""
+    uses = Counter(name for _, name, _ in jobs)
+    names = [name if name and uses[name] == 1 else key for key, name, _ in jobs]
     if wanted is None:
-        if len(found) > 1:
-            raise BadInputError(f"There are {len(found)} jobs here; choose one with --job: {', '.join(names)}.")
-        return found[0]
-    matches = [job for job in found if job.in_bundle and job.key == wanted] or [
-        job for job in found if job.name == wanted
-    ]
-    matches = matches or [job for job in found if wanted == job.key or wanted in job.ids]
+        if len(jobs) > 1:
+            shown = ", ".join(names[:30] + ["…"] * (len(names) > 30))
+            raise BadInputError(f"There are {len(jobs)} jobs here; choose one with --job: {shown}.")
+        return 0
+    matches = (
+        [n for n, (key, _, ids) in enumerate(jobs) if key == wanted and bundle_reference(key) in ids]
+        or [n for n, (_, name, _) in enumerate(jobs) if name == wanted]
+        or [n for n, (key, _, ids) in enumerate(jobs) if wanted == key or wanted in ids]
+    )
     if len(matches) > 1:
-        raise BadInputError(
-            f"Several jobs are named “{wanted}”; choose one by its key: {', '.join(job.key for job in matches)}."
-        )
+        keys = ", ".join(jobs[n][0] for n in matches)
+        raise BadInputError(f"Several jobs are named “{wanted}”; choose one by its key: {keys}.")
     if not matches:
-        raise BadInputError(f"There is no job “{wanted}” here.{suggestion(wanted, names)}")
+        keys_too = [*names, *(key for key, _, ids in jobs if bundle_reference(key) in ids)]
+        raise BadInputError(f"There is no job “{wanted}” here.{suggestion(wanted, keys_too)}")
     return matches[0]

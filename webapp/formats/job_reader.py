@@ -1,32 +1,38 @@
 """Reading a job's settings into a `Job`, and refusing what the platform would."""
 
 import re
+from typing import Any
 
 from webapp.engine.platforms import DEFAULT_PLATFORM, PLATFORMS, rules_for
 from webapp.engine.references import BUNDLE_VARIABLE
 from webapp.formats.document import Field, folded
+from webapp.formats.nodes import TEXT_KEYS
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.graph import find_cycle
 from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications, Settings, Task
+from webapp.model.nested import value_at
 from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES, task_type
-
-TEXT_KEYS = frozenset(
-    {"task_key", "outcome", "left", "right", "inputs", "name", "default", "description"}
-    | {"parameters", "base_parameters", "named_parameters", "job_parameters"}
-)
-"""The Jobs API wants strings here, however YAML would read them."""
 
 NOTIFIED_EVENTS = ("on_start", "on_success", "on_failure", "on_duration_warning_threshold_exceeded")
 MOST_PROBLEMS = 20
+MAX_EDGES = 20_000
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
 _OLD_TASK_KEY = "task"
 _KNOWN_KEYS = frozenset(("task_key", "depends_on", "run_if", "disabled", "max_retries", "timeout_seconds", *TASK_TYPES))
 
 
-def read_job(field: Field, name: str = "") -> Job:
-    return _Reader(field).job(name)
+def read_job(
+    field: Field, name: str = "", written: Settings | None = None, unresolved: dict[str, Field] | None = None
+) -> Job:
+    """Where `field` has had variables put in, `written` is the job without them, and `unresolved` those left over."""
+    return _Reader(field, unresolved or {}).job(name, (field.data(TEXT_KEYS) or {}) if written is None else written)
+
+
+def listed_problems(problems: list[str]) -> str:
+    more = len(problems) - MOST_PROBLEMS
+    return "\n".join(problems[:MOST_PROBLEMS] + [f"…and {more} more."] * (more > 0))
 
 
 def with_task_list(settings: Settings) -> Settings:
@@ -48,29 +54,32 @@ def in_format_of(written: Settings, settings: Settings) -> Settings:
 
 
 class _Reader:
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: Field, unresolved: dict[str, Field]) -> None:
+        self._unresolved = dict(unresolved)
+        self._unset: dict[str, None] = {}
         self._field = field
         self._platform = field["platform"].one_of(PLATFORMS, DEFAULT_PLATFORM)
         self._rules = rules_for(self._platform)
         self._problems: list[str] = []
         self._notes: list[str] = []
+        self._edges = 0
         self._places: dict[str, Field] = {}
 
-    def job(self, name: str) -> Job:
+    def job(self, name: str, written: Settings) -> Job:
         field, limits = self._field, self._rules.limits
         listed = field["tasks"].items()
         if len(listed) > limits.tasks:
             raise field["tasks"].error(
                 f"The job has {len(listed):,} tasks; {self._rules.label} allows {limits.tasks:,}."
             )
-        settings = with_task_list(field.data(TEXT_KEYS) or {})
+        settings = with_task_list(written)
         if listed:
-            tasks = [self._task(each, data) for each, data in zip(listed, settings["tasks"], strict=True)]
+            tasks = list(map(self._task, listed, _entries_for(listed, settings["tasks"])))
             if self._number(field["max_retries"], low=-1):
                 self._notes.append(
                     field["max_retries"].say("Retries on the job itself have no effect; set them on tasks.")
                 )
-        elif settings.get("tasks"):
+        elif settings.get("tasks") and not written.get("tasks"):
             tasks = [self._task(field, settings["tasks"][0], single=True)]
         else:
             raise field.error("The job has no tasks.")
@@ -84,21 +93,31 @@ class _Reader:
             notifications=self._notifications(field),
             platform=self._platform,
             settings=settings,
-            notes=tuple(self._notes),
+            notes=(*self._notes, *self._variables_note()),
         )
         for task, each in zip(tasks, listed, strict=False):
             self._check_edges(task, each, job)
         if not self._problems and (cycle := find_cycle(job.parents)):
             self._problems.append(self._places[cycle[0]].say(f"These tasks form a cycle: {' → '.join(cycle)}."))
         if self._problems:
-            more = len(self._problems) - MOST_PROBLEMS
-            raise BadInputError("\n".join(self._problems[:MOST_PROBLEMS] + [f"…and {more} more."] * (more > 0)))
+            raise BadInputError(listed_problems(self._problems))
         return job
 
-    def _task(self, field: Field, settings: Settings, *, single: bool = False, nested: bool = False) -> Task:
+    def _variables_note(self) -> list[str]:
+        if not self._unresolved:
+            return []
+        names = list(self._unresolved)
+        shown = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+        stays = "it stays" if len(names) == 1 else "they stay"
+        unset = f" So {', '.join(self._unset)} counts as not set." if self._unset else ""
+        return [self._unresolved[names[0]].say(f"No value is known for {shown}, so {stays} as text.{unset}")]
+
+    def _task(self, field: Field, settings: Any, *, single: bool = False, nested: bool = False) -> Task:
         members = field.members
+        if not isinstance(settings, dict):
+            settings = field.data(TEXT_KEYS)
         key = _OLD_TASK_KEY if single else self._key(field)
-        kinds = [name for name in members if name.endswith("_task") and settings.get(name) is not None]
+        kinds = [name for name in members if name.endswith("_task") and field[name]]
         if len(kinds) > 1:
             self._problems.append(field.say(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
         kind = kinds[0] if kinds else ""
@@ -118,10 +137,14 @@ class _Reader:
             )
         if nested and kind == "for_each_task":
             raise body.error("A For each cannot be nested in another. Flatten the pairs into one array instead.")
+        edges = field["depends_on"].items()
+        self._edges += len(edges)
+        if self._edges > MAX_EDGES:
+            raise field["depends_on"].error(f"The job has more than the limit of {MAX_EDGES:,} dependencies.")
         return Task(
             key=key,
             kind=kind,
-            depends_on=tuple(dict.fromkeys(map(self._dependency, field["depends_on"].items()))),
+            depends_on=tuple(dict.fromkeys(map(self._dependency, edges))),
             run_if=self._resolved(field["run_if"]).one_of(self._rules.run_if, self._rules.default_run_if),
             disabled=self._resolved(field["disabled"]).flag(),
             max_retries=max_retries,
@@ -130,13 +153,13 @@ class _Reader:
             timeout=0 if single else self._number(field["timeout_seconds"]),
             warn_after=0 if single else self._warn_after(field),
             condition=self._condition(body) if kind == "condition_task" else None,
-            for_each=self._for_each(body, settings[kind]) if kind == "for_each_task" else None,
+            for_each=self._for_each(body, settings.get(kind)) if kind == "for_each_task" else None,
             job_id=body["job_id"].text("") if kind == "run_job_task" else None,
             parameters=self._task_parameters(kind, body),
             notifications=Notifications() if single or kind == "condition_task" else self._notifications(field),
             auto_optimized=task_type(kind).on_cluster
             and not any(settings.get(name) for name in CLUSTER_KEYS)
-            and not (kind == "notebook_task" and body["warehouse_id"])
+            and not (kind == "notebook_task" and body.is_mapping and body["warehouse_id"])
             and not self._resolved(field["disable_auto_optimization"]).flag(),
             settings=settings,
         )
@@ -146,7 +169,8 @@ class _Reader:
         if not key:
             raise field["task_key"].error(f"`task_key` is empty. {limits.key_advice}")
         if key in self._places:
-            first = field.document.place(self._places[key].offset).rpartition(", ")[2]
+            used = self._places[key]
+            first = used.document.place(used.offset).removeprefix(f"{field['task_key'].document.name}, ")
             self._problems.append(
                 field["task_key"].say(f"The task key “{key}” is a duplicate; it is first used on {first}.")
             )
@@ -206,7 +230,7 @@ class _Reader:
             self._notes.append(field.say(f"{field.name} is “{text[:60]}”, and the space at its edge counts."))
         return text
 
-    def _for_each(self, body: Field, settings: Settings) -> ForEach:
+    def _for_each(self, body: Field, settings: Any) -> ForEach:
         limits = self._rules.limits
         if body["inputs"].is_list:
             raise body["inputs"].error("`inputs` must be a string that holds a JSON array, so put the array in quotes.")
@@ -224,18 +248,21 @@ class _Reader:
         if not body["task"]:
             raise body.error("A For each needs a nested `task`.")
         concurrency = int(self._number(body["concurrency"], 1, limits.concurrency, whole=True)) or 1
-        return ForEach(inputs, concurrency, self._task(body["task"], settings["task"], nested=True))
+        return ForEach(inputs, concurrency, self._task(body["task"], value_at(settings, ["task"]), nested=True))
 
     def _task_parameters(self, kind: str, body: Field) -> dict[str, str] | tuple[str, ...]:
         named, listed = task_type(kind).named_parameters, task_type(kind).listed_parameters
-        if listed and (not named or (body[listed].items() and not body[named].members)):
-            return tuple(item.text("") for item in body[listed].items())
-        return {name: value.text("") for name, value in body[named].fields().items()} if named else ()
+        body = self._resolved(body)
+        items = self._resolved(body[listed]).items() if listed else []
+        members = self._resolved(body[named]).fields() if named else {}
+        if listed and (not named or (items and not members)):
+            return tuple(item.text("") for item in items)
+        return {name: value.text("") for name, value in members.items()} if named else ()
 
     def _job_parameters(self) -> dict[str, str]:
         parameters: dict[str, str] = {}
         longest = self._rules.limits.job_parameter
-        for item in self._field["parameters"].items():
+        for item in self._resolved(self._field["parameters"]).items():
             name, default = item["name"].text(), self._compared(item["default"], "")
             if name in parameters:
                 self._problems.append(item.say(f"The job parameter “{name}” is defined twice."))
@@ -287,10 +314,17 @@ class _Reader:
         """The field, or nothing if it is a bundle variable."""
         if not field or field.is_list or field.is_mapping or not BUNDLE_VARIABLE.fullmatch(field.text()):
             return field
-        self._notes.append(
-            field.say(f"{field.name} is {field.text()}, which Dagplay cannot resolve, so it counts as not set.")
-        )
+        self._unresolved.setdefault(field.text(), field)
+        self._unset[field.name] = None
         return Field(field.document, None, field.name, field.offset)
+
+
+def _entries_for(tasks: list[Field], written: Any) -> list[Any]:
+    """Each task as it is written. They pair off, unless variables hold whole tasks or make two keys the same."""
+    if isinstance(written, list) and len(written) == len(tasks):
+        return written
+    by_key = {value_at(entry, ["task_key"]): entry for entry in written} if isinstance(written, list) else {}
+    return [by_key.get(task["task_key"].text("")) for task in tasks]
 
 
 def _misspelling(name: str) -> str | None:

@@ -43,6 +43,18 @@ class Alias(Struct):
     target: Scalar | Sequence | Mapping
 
 
+class Placed(Alias):
+    """A node of another document, in a tree that was put together from several."""
+
+    document: Any
+
+
+TEXT_KEYS = frozenset(
+    {"task_key", "outcome", "left", "right", "inputs", "name", "default", "description"}
+    | {"parameters", "base_parameters", "named_parameters", "job_parameters"}
+)
+"""The Jobs API wants strings here, however YAML would read them."""
+
 Node = Scalar | Sequence | Mapping | Alias
 
 
@@ -86,10 +98,13 @@ def data_of(node: Node, text_keys: Container[str] = (), as_text: bool = False) -
         return node.text if as_text and node.value is not None else node.value
     if isinstance(node, Sequence):
         return [data_of(item, text_keys, as_text and isinstance(resolved(item), Scalar)) for item in node.items]
-    data = {
-        key: data_of(member, text_keys, key in text_keys or (as_text and isinstance(resolved(member), Scalar)))
-        for key, member in node.members.items()
-    }
+    data = {}
+    for key, member in node.members.items():
+        # Most members are scalars, and a call for each would double the time.
+        if type(member) is Scalar:
+            data[key] = member.text if member.value is not None and (as_text or key in text_keys) else member.value
+        else:
+            data[key] = data_of(member, text_keys, key in text_keys or (as_text and type(resolved(member)) is Scalar))
     # Unquoted, True is YAML's boolean, which a bundle sends as "true".
     if "outcome" in data and "outcome" in text_keys and isinstance(flag := data_of(node.members["outcome"]), bool):
         data["outcome"] = str(flag).lower()

@@ -14,7 +14,7 @@ MAX_DEPTH = 64
 MAX_VALUES = 1_000_000
 """With every alias counted as what it stands for."""
 
-_CHARACTERS_PER_VALUE = 64
+CHARACTERS_PER_VALUE = 64
 """Long text counts for more, or its aliases could stand for gigabytes."""
 _TOO_DEEP = f"Values are nested deeper than the limit of {MAX_DEPTH}."
 
@@ -87,7 +87,7 @@ def _pair_up(mapping: Mapping, children: list[Node]) -> None:
             mapping.members[key.text] = value
 
 
-def parse_json(text: str) -> Node:
+def parse_json(text: str) -> tuple[Node, int]:
     """JSON gets its own pass because YAML parsers refuse some of it, such as escaped emoji."""
     builder = _Builder()
     try:
@@ -112,10 +112,11 @@ def parse_json(text: str) -> Node:
             raise SyntaxFaultError(f"{word[:20]} is not a number that JSON can hold.", start)
         else:
             builder.add(Scalar(start, end, word, value))
-    return builder.roots[0]
+    return builder.roots[0], builder.values
 
 
-def parse_yaml(text: str) -> Node:
+def parse_yaml(text: str) -> tuple[Node, int]:
+    """The root, and how many values it stands for."""
     builder = _Builder()
     anchors: dict[str, tuple[Scalar | Sequence | Mapping, int, int]] = {}
     opened: list[tuple[str | None, int]] = []
@@ -130,7 +131,7 @@ def parse_yaml(text: str) -> Node:
                 scalar = Scalar(start, end, event.value, unquoted(event.value) if plain else event.value)
                 if plain and not event.value.isascii():
                     refuse_odd_spaces(text, start, end)
-                weight = 1 + len(event.value) // _CHARACTERS_PER_VALUE
+                weight = 1 + len(event.value) // CHARACTERS_PER_VALUE
                 builder.add(scalar, weight)
                 if event.anchor:
                     anchors[event.anchor] = (scalar, weight, 0)
@@ -160,4 +161,4 @@ def parse_yaml(text: str) -> Node:
     documents = [root for root in builder.roots if not (isinstance(root, Scalar) and root.value is None)]
     if len(documents) > 1:
         raise SyntaxFaultError("A second YAML document starts here; a file may hold only one.", documents[1].start)
-    return documents[0] if documents else Scalar(0, 0, "", None)
+    return documents[0] if documents else Scalar(0, 0, "", None), builder.values

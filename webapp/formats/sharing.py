@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator
 from typing import Any
 
+from webapp.formats.document import Document
 from webapp.formats.nodes import Alias, Mapping, Node, Sequence, data_of, merged_by, resolved
 
 
@@ -21,8 +22,9 @@ def _aliases_in(node: Node) -> Iterator[Alias]:
 class Sharing:
     """An anchor comes before its aliases, so a splicer that works from the top has reported its fate in time."""
 
-    def __init__(self, root: Node, text_keys: Container[str]) -> None:
-        self._aliases = list(_aliases_in(root))
+    def __init__(self, document: Document, text_keys: Container[str]) -> None:
+        self._document = document
+        self._aliases = list(_aliases_in(document.node)) if "&" in document.text else []
         self._text_keys = text_keys
         self._changed: dict[int, Any] = {}
         self._dropped: list[Node] = []

@@ -3,15 +3,18 @@
 from copy import copy
 from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.engine.linking import link
-from webapp.formats.document import Document
-from webapp.formats.finding import DataPath, Found, find_jobs
-from webapp.formats.job_reader import TEXT_KEYS, in_format_of, read_job
-from webapp.formats.splicing import rewrite
+from webapp.formats.bundle import Bundle, DataPath, Layer, Part
+from webapp.formats.document import Document, Field
+from webapp.formats.finding import Found, bundle_job, find_jobs, key_in
+from webapp.formats.job_reader import in_format_of, read_job
+from webapp.formats.placing import comparable, following, spread
+from webapp.formats.splicing import rewritten
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job, Settings
 from webapp.model.nested import value_at
@@ -24,46 +27,62 @@ class SourceFile(Struct, frozen=True):
 
 class Source(Struct, frozen=True):
     files: tuple[SourceFile, ...]
+    """Of a bundle: its root, then the files that it includes, in their order."""
     job: str
     """The `Found.key` of the job that is meant."""
     target: str = ""
     """The bundle target whose overrides and variables apply; empty for none."""
 
 
+_in_use: WeakValueDictionary[SourceFile, Part] = WeakValueDictionary()
+"""A bundle may have more files than the cache below holds."""
+
+
 @lru_cache(maxsize=32)
+def part_of(file: SourceFile) -> Part:
+    return _in_use.get(file) or _in_use.setdefault(file, Part(Document(file.path, file.text)))
+
+
 def document_of(file: SourceFile) -> Document:
-    return Document(file.path, file.text)
+    return part_of(file).document
+
+
+@lru_cache(maxsize=16)
+def bundle_of(files: tuple[SourceFile, ...]) -> Bundle | None:
+    """None for a file in one of the Jobs API's own forms."""
+    parts = list(map(part_of, files))
+    return Bundle(parts) if len(parts) > 1 or parts[0].is_bundle else None
 
 
 @lru_cache(maxsize=32)
 def jobs_in(file: SourceFile) -> list[Found]:
-    return find_jobs(document_of(file))
+    return find_jobs(part_of(file))
 
 
+@lru_cache(maxsize=32)
 def locate(source: Source) -> Found:
-    return next(found for found in jobs_in(source.files[0]) if found.key == source.job)
+    if bundle := bundle_of(source.files):
+        return bundle_job(bundle, source.job, source.target)
+    if source.target:
+        raise BadInputError(f"There is no target “{source.target}” here: {source.files[0].path} is not a bundle.")
+    for found in jobs_in(source.files[0]):
+        if found.key == source.job:
+            return found
+    raise BadInputError(f"The job is no longer in {source.files[0].path}.")
 
 
 @lru_cache(maxsize=128)
 def job_of(source: Source) -> Job:
     found = locate(source)
-    job = read_job(found.field, found.name)
-    root = found.field.document.root
-    targets = root["targets"].fields().values() if found.in_bundle and root["targets"].is_mapping else []
-    overrides = [
-        field
-        for target in targets
-        if (field := target["resources"]["jobs"].fields().get(found.key)) and field.node is not found.field.node
-    ]
-    notes = [
-        field.say("This target's overrides are not applied; the job is shown as it is before them.")
-        for field in overrides
-    ]
-    return replace(job, notes=(*job.notes, *notes))
+    return read_job(found.expanded, found.name, found.settings, found.unresolved)
 
 
 def sibling(source: Source, job_id: str) -> Source | None:
     """The job in the same files that a Run Job task's `job_id` names."""
+    if bundle := bundle_of(source.files):
+        key, target = key_in(job_id), bundle.target_for(source.job, source.target)
+        here = any(layer.target in ("", target) for layer in bundle.jobs.get(key, ()))
+        return replace(source, job=key, target=target) if here else None
     return next((replace(source, job=found.key) for found in jobs_in(source.files[0]) if job_id in found.ids), None)
 
 
@@ -71,30 +90,130 @@ def linked_job_of(source: Source) -> Job:
     return link(source, job_of, sibling)
 
 
-def with_settings(source: Source, settings: Settings) -> Source:
-    """The source with the job's settings changed, and as little of its text as possible."""
+def targets_of(source: Source) -> list[str]:
+    """The targets that have the job."""
+    bundle = bundle_of(source.files)
+    return bundle.targets_of(locate(source).key) if bundle else []
+
+
+def trimmed(source: Source) -> Source:
+    """With only the files that bear on the job in some target. The jobs that it calls are not among its needs."""
+    if not (bundle := bundle_of(source.files)):
+        return source
+    needed = bundle.needed_by(locate(source).key)
+    files = (file for file, part in zip(source.files, bundle.parts, strict=True) if part.document in needed)
+    return replace(source, files=tuple(files))
+
+
+def identity_of(source: Source) -> str:
+    """What makes it the same job when its files are opened again after changing."""
     found = locate(source)
-    document = found.field.document
-    data = document.root.data(TEXT_KEYS)
-    wanted = _replaced(data, found.path, in_format_of(value_at(data, found.path), settings))
-    # A block scalar takes in the blank lines and comments that an edit brings next to it; a second pass mends that.
-    for _ in range(2):
-        file = SourceFile(document.name, document.mark + rewrite(document, wanted, TEXT_KEYS))
-        try:
-            document = document_of(file)
-        except BadInputError:
-            break
-        if document.root.data(TEXT_KEYS) == wanted:
-            return replace(source, files=(file,))
-    raise BadInputError(
-        f"This edit cannot be placed in {document.name} without changing something else. "
-        "Change it in the file, or download the job as JSON and open that."
-    )
+    if found.in_bundle:
+        return f"key {found.key}"
+    if found.ids:
+        return f"id {found.ids[0]}"
+    is_unique = found.name and sum(other.name == found.name for other in jobs_in(source.files[0])) == 1
+    return f"name {found.name}" if is_unique else f"position {found.key}"
+
+
+def lines_of(source: Source, task_key: str | None) -> list[tuple[str, int, int]]:
+    """The path and the first and last line of each place that defines a task, or the job. The base comes first."""
+    found = locate(source)
+    places = []
+    for layer, expanded in zip(found.layers, found.expanded_layers, strict=True):
+        written = layer.field
+        fields = [written] if task_key is None else _places_of_task(written, expanded, task_key)
+        places += [(field.document.name, *field.lines) for field in fields]
+    if places or task_key not in job_of(source).tasks:
+        return places
+    return lines_of(source, None)
+
+
+def _places_of_task(written: Field, expanded: Field, key: str) -> list[Field]:
+    if not written["tasks"].is_list:
+        return []
+    places = []
+    for entry, task in zip(written["tasks"].items(), expanded["tasks"].items(), strict=True):
+        if task["task_key"].text("") == key:
+            places.append(entry)
+        elif task["for_each_task"]["task"]["task_key"].text("") == key:
+            is_spelt_out = entry.is_mapping and entry["for_each_task"].is_mapping
+            places.append(entry["for_each_task"]["task"] if is_spelt_out else entry)
+    return places
+
+
+def with_settings(source: Source, settings: Settings) -> Source:
+    """The source with the job's settings changed, each where it is written, and as little of its text as possible."""
+    found = locate(source)
+    layers, before = list(found.layers), [layer.settings for layer in found.layers]
+    settings = in_format_of(found.settings, settings)
+    changed: list[Settings | None] = [settings] if len(layers) == 1 else spread(before, found.settings, settings)
+    bundle = bundle_of(source.files)
+    others = [layer for layer in bundle.jobs[source.job] if layer not in layers] if bundle else []
+    if not layers[0].target:
+        for layer in others:
+            if isinstance(layer.settings, dict):
+                layers.append(layer)
+                changed.append(following(layer.settings, layer.target, before[0] or {}, changed[0] or {}))
+    edited = replace(source, files=tuple(_with_layers(file, layers, changed) for file in source.files))
+    if len(found.layers) > 1 and comparable(locate(edited).settings) != comparable(settings):
+        raise BadInputError(
+            f"This edit cannot be placed, because the target “{found.layers[-1].target}” overrides what it changes "
+            f"in a way that it cannot follow. Change it in {found.layers[-1].field.document.name}."
+        )
+    if not layers[0].target and len(layers) > 1 and changed[0] != before[0]:
+        _check_targets(source, edited, {layer.target for layer in layers} - {source.target})
+    return edited
+
+
+def _with_layers(file: SourceFile, layers: list[Layer], changed: list[Settings | None]) -> SourceFile:
+    edits = [
+        (layer, new)
+        for layer, new in zip(layers, changed, strict=True)
+        if layer.field.document.name == file.path and new != layer.settings
+    ]
+    if not edits:
+        return file
+    document = edits[0][0].field.document
+    wanted = document.data
+    for layer, new in edits:
+        wanted = _replaced(wanted, layer.path, new)
+    return SourceFile(file.path, rewritten(document, wanted, lambda text: document_of(SourceFile(file.path, text))))
 
 
 def _replaced(data: Any, path: DataPath, value: Any) -> Any:
     if not path:
         return value
     changed = copy(data)
-    changed[path[0]] = _replaced(data[path[0]], path[1:], value)
+    changed[path[0]] = _replaced(value_at(data, path[:1]), path[1:], value)
     return changed
+
+
+def _fault_of(source: Source) -> str:
+    try:
+        job_of(source)
+    except BadInputError as error:
+        return str(error)
+    return ""
+
+
+def _check_targets(source: Source, edited: Source, targets: set[str]) -> None:
+    """A fault that the edit also gives its own target is left for whoever reads the job."""
+    for target in sorted(targets):
+        fault = _fault_of(replace(edited, target=target))
+        if fault and not _fault_of(edited) and not _fault_of(replace(source, target=target)):
+            where = f"the target “{target}”" if target else "targets that do not override it"
+            raise BadInputError(f"This edit would break the job in {where}. {fault}")
+
+
+def other_targets_changed(before: Source, after: Source) -> list[str]:
+    """The targets, apart from its own, in which an edit of the job shows too."""
+
+    def settings_in(source: Source, target: str) -> Settings | None:
+        try:
+            return locate(replace(source, target=target)).settings
+        except BadInputError:
+            return None
+
+    own = locate(after).layers[-1].target or after.target
+    return [name for name in targets_of(after) if name != own and settings_in(before, name) != settings_in(after, name)]

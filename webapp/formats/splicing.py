@@ -1,14 +1,15 @@
 """Changing a document's text to hold new values, while comments, order and spacing stay."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import Any
 
 from webapp.formats.document import Document
-from webapp.formats.nodes import Alias, Mapping, Node, Scalar, Sequence, data_of, is_merge
+from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Scalar, Sequence, is_merge
 from webapp.formats.sharing import Sharing
 from webapp.formats.writing import as_json, block_yaml, flow_yaml
+from webapp.model.errors import BadInputError
 
 Span = tuple[int, int]
 Piece = tuple[int | None, str]
@@ -20,12 +21,23 @@ _DASH = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*+-")
 _WORD = re.compile(r"\S+")
 
 
-def rewrite(document: Document, wanted: Any, text_keys: Container[str]) -> str:
-    """The document's text, without its byte-order mark. The caller reads it back to check it."""
-    splicer = _Splicer(document, text_keys)
-    root = document.node
-    changed = splicer.in_place(root, data_of(root, text_keys), wanted, flow=False)
-    return document.text[: root.start] + (changed or "") + document.text[splicer.end_of(root) :]
+def rewritten(document: Document, wanted: Any, read: Callable[[str], Document]) -> str:
+    """The document's text changed to hold `wanted`, which is checked by reading it back."""
+    # A block scalar takes in the blank lines and comments that an edit brings next to it; a second pass mends that.
+    for _ in range(2):
+        splicer, root = _Splicer(document), document.node
+        changed = splicer.in_place(root, document.data, wanted, flow=False) or ""
+        text = document.mark + document.text[: root.start] + changed + document.text[splicer.end_of(root) :]
+        try:
+            document = read(text)
+        except BadInputError:
+            break
+        if document.data == wanted:
+            return text
+    raise BadInputError(
+        f"This edit cannot be placed in {document.name} without changing something else. "
+        "Change it in the file, or download the job as JSON and open that."
+    )
 
 
 def _identity(item: Any) -> str:
@@ -35,7 +47,7 @@ def _identity(item: Any) -> str:
     return repr(item)
 
 
-def _aligned(old: list[Any], new: list[Any]) -> list[int | None]:
+def aligned(old: list[Any], new: list[Any]) -> list[int | None]:
     """For each new entry, the position of the old entry that it continues."""
     positions: list[int | None] = []
     matcher = SequenceMatcher(None, list(map(_identity, old)), list(map(_identity, new)), autojunk=False)
@@ -55,8 +67,8 @@ def _reworded(written: str, old: str, new: str) -> str | None:
 
 
 class _Splicer:
-    def __init__(self, document: Document, text_keys: Container[str]) -> None:
-        self._sharing = Sharing(document.node, text_keys)
+    def __init__(self, document: Document) -> None:
+        self._sharing = Sharing(document, TEXT_KEYS)
         self._text = text = document.text
         self._json = document.is_json
         self._compact = self._json and '": ' not in text[:1000] and "\n" not in text.strip()
@@ -143,7 +155,7 @@ class _Splicer:
         for item in node.items:
             dash = None if node.flow else _DASH.match(self._text, spans[-1][1] if spans else node.start)
             spans.append((dash.end() - 1, self._line_end(item.end)) if dash else (item.start, item.end))
-        positions = _aligned(old, new)
+        positions = aligned(old, new)
         for removed in set(range(len(old))).difference(positions):
             self._sharing.drop(node.items[removed])
         pieces: list[Piece] = []
