@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from webapp.engine.linking import link
 from webapp.engine.platforms import rules_for
 from webapp.engine.result import TASK_FIELDS, result_of
 from webapp.engine.simulate import simulate
@@ -43,15 +44,26 @@ def read_cases(path: str | Path) -> list[Case]:
 
 
 def _case(field: Field, folder: Path, default_name: str) -> Case:
-    field.allow(("name", "job", "job_name", "scenario", "expect"))
+    field.allow(("name", "job", "job_name", "jobs", "scenario", "expect"))
     if field["job"].is_mapping:
-        job = read_job(field["job"])
+        job = _with_called_jobs(field["job"], field["jobs"].fields())
+    elif field["jobs"]:
+        raise field["jobs"].error(
+            "`jobs` goes with a `job` that is written out. A job in a file calls those beside it."
+        )
     else:
         job = linked_job_of(read_source(folder / field["job"].text(), field["job_name"].text("") or None))
     expect = field["expect"]
     expect.allow(("result", "duration", "tasks"))
     wanted = _expected(expect, job) | {"tasks": _expected_tasks(expect["tasks"], job)}
     return Case(field["name"].text(default_name), job, read_scenario(field["scenario"]), wanted, field)
+
+
+def _with_called_jobs(job: Field, called: dict[str, Field]) -> Job:
+    """`called` is by the `job_id` that Run Job tasks give."""
+    jobs: dict[str | None, Job] = {None: read_job(job)}
+    jobs |= {job_id: read_job(field) for job_id, field in called.items()}
+    return link(None, jobs.__getitem__, lambda _, job_id: job_id if job_id in called else None)
 
 
 def _expected(field: Field, job: Job) -> dict[str, Any]:
