@@ -5,33 +5,34 @@ if it tells the two apart, and if no other reading of an Assumed rule changes it
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property
 from random import Random
 from typing import Any, TypeVar
 
 from webapp.formats.scenarios import scenario_text
-from webapp.formats.snapshot import Snapshot, linked
+from webapp.formats.snapshot import Snapshot
 from webapp.learn.givens import givens_of
 from webapp.learn.misconceptions import CATALOGUE, Misconception
 from webapp.learn.question import Option, Question, Wrong
+from webapp.learn.refusal import UnsuitableError, require
 from webapp.learn.world import World
 from webapp.model.errors import BadInputError
-from webapp.model.scenario import Scenario
 
 OPTIONS = 4
 
 Value = TypeVar("Value", bound=Hashable)
 Item = TypeVar("Item")
 Probe = Callable[[World], Value | None]
+"""Reads the answer off a run; None if that run is not the one that the question shows."""
 
 
-class UnsuitableError(Exception):
-    """This situation gives no good question of this kind."""
-
-
-def require(condition: object) -> None:
-    if not condition:
-        raise UnsuitableError
+def balanced(rng: Random, kept: Sequence[Value], pool: Iterable[Value], size: Callable[[Value], float]) -> list[Value]:
+    """`kept`, the right answer first, filled up from `pool` so that any rank by size is as likely to be its own."""
+    spare = [value for value in dict.fromkeys(pool) if value not in kept]
+    smaller = [value for value in spare if size(value) < size(kept[0])]
+    larger = [value for value in spare if value not in smaller]
+    room = min(OPTIONS - len(kept), len(spare))
+    below = rng.randint(max(0, room - len(larger)), min(room, len(smaller)))
+    return [*kept, *smaller[:below], *larger[: room - below]]
 
 
 class Material:
@@ -40,66 +41,71 @@ class Material:
     def __init__(
         self,
         rng: Random,
-        snapshot: Snapshot,
-        scenario: Scenario,
+        true: World,
+        snapshot: Callable[[], Snapshot],
+        *,
+        level: int = 1,
         target: Misconception | None = None,
         star: str = "",
-        wanted: object = None,
+        wanted: str | None = None,
     ) -> None:
         """`wanted` is the answer to aim for, which is how no answer comes to be the usual one."""
-        self.rng, self.snapshot, self.target, self.star, self.wanted = rng, snapshot, target, star, wanted
-        self.true = World(linked(snapshot), scenario)
-        self.job, self.rules = self.true.job, self.true.rules
+        self.rng, self.true, self.snapshot = rng, true, snapshot
+        self.level, self.target, self.star, self.wanted = level, target, star, wanted
+        self.job, self.rules = true.job, true.rules
+        self.beliefs: Sequence[Misconception] = CATALOGUE
+        self._worlds: dict[str, World | None] = {}
 
-    @cached_property
+    @property
     def mistaken(self) -> World:
         """The run as the target's holder sees it."""
-        require(self.target)
-        world = self._under(self.target) if self.target else None
-        if world is None:
+        if not (world := self.target and self._under(self.target)):
             raise UnsuitableError
         return world
 
     def _under(self, misconception: Misconception) -> World | None:
-        try:
-            return misconception.twist(self.true)
-        except BadInputError:
-            return None
+        if misconception.id not in self._worlds:
+            try:
+                self._worlds[misconception.id] = misconception.twist(self.true)
+            except BadInputError:
+                self._worlds[misconception.id] = None
+        return self._worlds[misconception.id]
 
     def pick(self, candidates: Iterable[Value], probe: Callable[[World, Value], object]) -> Value:
-        """A candidate, such as a task, of which the target gives another answer than the truth."""
-        telling = [each for each in candidates if probe(self.mistaken, each) not in (None, probe(self.true, each))]
-        telling = [each for each in telling if self.wanted in (None, probe(self.true, each))]
+        """A candidate of which the target gives another answer than the truth. Later ones are taken to be harder."""
+        telling = [
+            each
+            for each in candidates
+            if self.wanted in (None, right := probe(self.true, each))
+            and probe(self.mistaken, each) not in (None, right)
+        ]
         require(telling)
-        return self.rng.choice(telling)
+        return (telling[0], self.rng.choice(telling), telling[-1])[self.level - 1]
+
+    def is_fair(self, probe: Probe[Value], right: Value) -> bool:
+        return all(probe(world) == right for world in self.true.other_readings)
 
     def answers(self, probe: Probe[Value], kind: str) -> tuple[Value, dict[Value, str]]:
-        """The right answer, and each wrong one with the misconception that gives it."""
+        """The right answer, and each wrong one with the misconception that gives it, the target's first."""
         right = probe(self.true)
         if right is None:
             raise UnsuitableError
         require(not self.target or probe(self.mistaken) not in (None, right))
-        require(all(probe(world) == right for world in self.true.other_readings))
+        require(self.is_fair(probe, right))
         wrongs: dict[Value, str] = {}
-        for misconception in ([self.target] if self.target else []) + [
-            each for each in CATALOGUE if kind in each.kinds
-        ]:
-            world = self._under(misconception)
+        for belief in (*filter(None, [self.target]), *(each for each in self.beliefs if kind in each.kinds)):
+            world = self._under(belief)
             if world and (answer := probe(world)) is not None and answer != right:
-                wrongs.setdefault(answer, misconception.id)
+                wrongs.setdefault(answer, belief.id)
         return right, wrongs
 
     def question(self, rules: Sequence[str], *, timed: bool = False, events: bool = True, **fields: Any) -> Question:
         """`rules` are those behind the answer; the target's, if there is a target, is the one tested."""
         cited = tuple(dict.fromkeys([*([self.target.rule] if self.target else []), *rules]))
-        givens = givens_of(self.job, self.true.scenario, self.rules, timed=timed, events=events)
-        common = {
-            "snapshot": self.snapshot,
-            "scenario": scenario_text(self.true.scenario),
-            "givens": givens,
-            "timed": timed,
-        }
-        return Question(rule=cited[0], rules=cited, **(common | fields))
+        if "givens" not in fields:
+            fields["givens"] = givens_of(self.job, self.true.scenario, self.rules, timed=timed, events=events)
+        scenario = scenario_text(self.true.scenario)
+        return Question(rule=cited[0], rules=cited, snapshot=self.snapshot(), scenario=scenario, timed=timed, **fields)
 
     def choice(
         self,
@@ -108,17 +114,34 @@ class Material:
         word: Callable[[Value], Option],
         spares: Iterable[Value],
         rules: Sequence[str],
+        size: Callable[[Value], float] | None = None,
         **fields: Any,
     ) -> Question:
-        """Spares fill the places that no misconception does."""
+        """Spares fill the places that no misconception does. With `size`, being large or small gives nothing away."""
         right, wrongs = self.answers(probe, kind)
-        values = list(dict.fromkeys([right, *wrongs, *spares]))[:OPTIONS]
-        require(len({word(value) for value in values}) == len(values) > 1)
+        values = list(dict.fromkeys([right, *wrongs, *spares]))
+        values = balanced(self.rng, values[:2], values, size) if size else values[:OPTIONS]
+        require(len({word(value) for value in values}) == len(values) > 2)
         self.rng.shuffle(values)
         known = tuple(Wrong((n,), wrongs[value]) for n, value in enumerate(values) if value in wrongs)
         return self.question(
             rules, options=tuple(map(word, values)), answer=(values.index(right),), wrongs=known, **fields
         )
+
+    def choice_of_tasks(self, kind: str, probe: Probe[frozenset[str]], pool: Sequence[str], **fields: Any) -> Question:
+        """The spares differ from the right answer, or the target's, by a task or two of `pool`."""
+
+        def near(keys: frozenset[str]) -> list[frozenset[str]]:
+            return [keys ^ {key} for key in self.shuffled(pool)]
+
+        def word(keys: frozenset[str]) -> Option:
+            return Option(", ".join(key for key in self.job.tasks if key in keys) or "None of the tasks")
+
+        right, mistaken = probe(self.true) or frozenset(), probe(self.mistaken) or frozenset()
+        require(right != mistaken)
+        # Were every spare next to the right answer, it could be told as the one most like the rest.
+        spares = [*self.shuffled(near(right)[:3] + near(mistaken)[:4]), *near(right), *near(near(right)[0])]
+        return self.choice(kind, probe, word, spares, size=lambda keys: len(word(keys).text), **fields)
 
     def state_option(self, state: str) -> Option:
         return Option(self.rules.states[state].label, state)
@@ -127,20 +150,3 @@ class Material:
         listed = list(values)
         self.rng.shuffle(listed)
         return listed
-
-    def sets_near(self, keys: Iterable[str], pool: Sequence[str]) -> list[frozenset[str]]:
-        """Spare sets of tasks, as likely to be larger than the right one as smaller."""
-        right = frozenset(keys)
-        fewer = [right - {key} for key in self.shuffled(sorted(right))]
-        others = self.shuffled(key for key in pool if key not in right)
-        more = [right | {key} for key in others]
-        swapped = [less | {key} for less in fewer[:2] for key in others[:2]]
-        return self.shuffled([*fewer[:3], *more[: self.rng.choice((0, 1, 1, 2))], *swapped[:2]]) + more
-
-    def set_option(self, keys: frozenset[str], nothing: str = "None of them") -> Option:
-        return Option(", ".join(key for key in self.job.tasks if key in keys) or nothing)
-
-    def told(self, keys: Iterable[str]) -> tuple[str, ...]:
-        """The reasons for some tasks' states, in the order in which they were settled."""
-        explained = sorted((self.true.explain(key) for key in keys), key=lambda why: why.steps)
-        return tuple("".join(why.sentence) for why in explained)

@@ -1,7 +1,7 @@
-"""Questions from a seed. An id is `level.seed`, then optionally `.focus` and `.kind`, and always gives the same question."""
+"""Questions from a seed. An id is `level.seed`, then optionally `.focus` and `.kind`, and always gives the same one."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 
@@ -9,22 +9,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.engine.platforms import rules_for
-from webapp.learn.asking import Material, UnsuitableError, require
-from webapp.learn.kinds import amounts, compute, designs, moments, states
+from webapp.learn import situations
+from webapp.learn.asking import Material
+from webapp.learn.kinds import amounts, compute, designs, gaps, moments, orders, states
 from webapp.learn.lessons import lessons
 from webapp.learn.misconceptions import CATALOGUE, Misconception
 from webapp.learn.needs import NEEDS
 from webapp.learn.pipelines import Pipeline
 from webapp.learn.question import Question
+from webapp.learn.refusal import UnsuitableError, require
+from webapp.learn.world import World
 from webapp.model import states as s
 from webapp.model.errors import BadInputError, suggestion
 
 LEVELS = {1: "Basic", 2: "Exam", 3: "Tricky"}
 ANY = "any"
 
-_MOST_TRIES = 4000
-_TRIES_FOR_WANTED = 120
-_ID = re.compile(r"([123])\.(\d{1,18})(?:\.([a-z-]+))?(?:\.([a-z-]+))?")
+_LESSON = "lesson-"
+_MOST_DRAWS = 30
+_TRIES_FOR_A_DRAW = 100
+_ID = re.compile(r"([123])\.([0-9]{1,18})(?:\.([a-z-]+))?(?:\.([a-z-]+))?")
 
 
 class Kind(Struct, frozen=True):
@@ -34,31 +38,33 @@ class Kind(Struct, frozen=True):
     from_design: Callable[[Pipeline, str], Question] | None = None
     rules: tuple[str, ...] = ()
     """What a kind that has no target misconception can test."""
-    answers: Sequence[object] = (None,)
-    """The answers to aim for equally often."""
+    answers: dict[str, int] = {}
+    """How often to aim for each state or result, so that none is the usual answer."""
+    recipes: tuple[situations.Recipe, ...] = ()
+    """Situations of its own, in place of the misconception's."""
 
 
 _NEED_RULES = tuple(need.rule for need in NEEDS)
 _PLAIN_NEED_RULES = tuple(need.rule for need in NEEDS if need.while_disabled is None)
 
+_COMMON_ENDS = dict.fromkeys((s.SUCCESS, s.EXCLUDED, s.UPSTREAM_FAILED), 6)
+_MOVES = _COMMON_ENDS | {s.BLOCKED: 5, s.UPSTREAM_CANCELED: 1}
+_ENDS = _COMMON_ENDS | {s.DISABLED: 3, s.UPSTREAM_CANCELED: 2, s.FAILED: 3}
+_RESULTS = dict.fromkeys(states.RESULTS, 4) | {s.CANCELED: 1, s.TIMEDOUT: 1, s.SKIPPED: 1}
+
 KINDS = {
-    "next": Kind("What happens next", 14, moments.next_move, answers=moments.NEXT_MOVES),
+    "next": Kind("What happens next", 14, moments.next_move, answers=_MOVES),
     "starts-now": Kind("Which tasks start now", 6, moments.starts_now),
-    "end-state": Kind(
-        "How a task ends",
-        11,
-        states.end_state,
-        answers=(s.SUCCESS, s.EXCLUDED, s.UPSTREAM_FAILED, s.DISABLED, s.UPSTREAM_CANCELED),
-    ),
+    "end-state": Kind("How a task ends", 11, states.end_state, answers=_ENDS),
     "paint": Kind("Paint the states", 8, states.paint),
-    "result": Kind("The run's result", 9, states.result, answers=(*states.RESULTS, "other")),
+    "result": Kind("The run's result", 9, states.result, answers=_RESULTS),
     "true-false": Kind("True or false", 6, states.true_false),
     "which-run": Kind("A partial run", 4, states.which_run),
     "branch": Kind("Which branch", 4, states.branch),
-    "culprit": Kind("Which failure", 4, moments.culprit),
+    "culprit": Kind("Which failure", 4, moments.culprit, recipes=(situations.witnesses,)),
     "repair": Kind("What a repair runs", 4, moments.repair),
-    "order-tasks": Kind("Tasks in order", 2, moments.order_tasks),
-    "order-steps": Kind("Steps in order", 2, moments.order_steps),
+    "order-tasks": Kind("Tasks in order", 2, orders.order_tasks),
+    "order-steps": Kind("Steps in order", 2, orders.order_steps),
     "duration": Kind("How long", 7, amounts.duration),
     "at-once": Kind("How many at once", 2, amounts.at_once),
     "iterations": Kind("How many iterations", 1, amounts.iterations),
@@ -67,7 +73,7 @@ KINDS = {
     "notified": Kind("Who is notified", 4, amounts.notified),
     "pick-run-if": Kind("Pick the Run if", 4, from_design=designs.pick_run_if, rules=_NEED_RULES),
     "match": Kind("Match the conditions", 1, from_design=designs.match, rules=_PLAIN_NEED_RULES),
-    "gap": Kind("Fill the gap", 4, from_design=designs.fill_gap, rules=(*_NEED_RULES, *designs.GAP_RULES)),
+    "gap": Kind("Fill the gap", 4, from_design=gaps.fill_gap, rules=(*_NEED_RULES, *gaps.GAP_RULES)),
     "compute": Kind("Task types and compute", 2, from_design=compute.compute, rules=("compute",)),
 }
 
@@ -80,13 +86,20 @@ Aim = Misconception | str
 
 
 def question_id(level: int, seed: int, focus: str = "", kind: str = "") -> str:
-    """A focus is a lesson, a rule or a misconception."""
+    """A focus is a rule, a misconception or a lesson. A lesson that has a rule's name takes `lesson-` before it."""
     return ".".join([str(level), str(seed), *([focus or ANY] if focus or kind else []), *([kind] if kind else [])])
+
+
+def topics() -> list[str]:
+    """Everything that can be a focus."""
+    taught = [_LESSON + name if name in TESTED_RULES else name for name in lessons()]
+    return [*taught, *TESTED_RULES, *(each.id for each in CATALOGUE)]
 
 
 def _aims(level: int, focus: str, only_kind: str | None) -> dict[str, list[Aim]]:
     """By kind. A focus that this level does not reach is asked about all the same."""
-    rules = lessons()[focus].rules if focus in lessons() else (focus,)
+    lesson = None if focus in (ANY, *TESTED_RULES) else lessons().get(focus.removeprefix(_LESSON))
+    rules = lesson.rules if lesson else (focus,)
     for highest in range(level, len(LEVELS) + 1):
         aims: dict[str, list[Aim]] = {}
         for name, kind in KINDS.items():
@@ -97,7 +110,9 @@ def _aims(level: int, focus: str, only_kind: str | None) -> dict[str, list[Aim]]
                 aims[name] = found
         if aims:
             return aims
-    raise BadInputError(f"There are no such questions about “{focus}”.{suggestion(focus, lessons())}")
+    if only_kind:
+        raise BadInputError(f"There are no “{only_kind}” questions about “{focus}”.")
+    raise BadInputError(f"There are no questions about “{focus}”.{suggestion(focus, topics())}")
 
 
 @lru_cache(maxsize=256)
@@ -105,35 +120,46 @@ def generate(identifier: str) -> Question:
     if not (found := _ID.fullmatch(identifier)):
         raise BadInputError(f"“{identifier}” is not the id of a question.")
     level, rng = int(found[1]), Random(identifier)
+    if found[4] and found[4] not in KINDS:
+        raise BadInputError(f"“{found[4]}” is not a kind of question.{suggestion(found[4], KINDS)}")
     aims = _aims(level, found[3] or ANY, found[4])
-    weights = [KINDS[name].weight for name in aims]
-    name, wanted = "", None
-    for tries in range(_MOST_TRIES):
-        # The kind and the answer are drawn first, or those that are easiest to find would crowd out the rest.
-        if tries % (2 * _TRIES_FOR_WANTED) == 0:
-            name = rng.choices(list(aims), weights)[0]
-            wanted = rng.choice(KINDS[name].answers)
-        elif tries % _TRIES_FOR_WANTED == 0:
-            wanted = None
-        if tries % 6 == 0:
-            aim = rng.choice(aims[name])
-        try:
-            return replace(
-                _attempt(Pipeline(rng, level), KINDS[name], aim, wanted), id=identifier, kind=name, level=level
-            )
-        except UnsuitableError:
-            continue
+    for _ in range(_MOST_DRAWS):
+        # What to ask is drawn first, or the questions that are easiest to find would crowd out the rest.
+        name = rng.choices(list(aims), [KINDS[name].weight for name in aims])[0]
+        aim, wanted = _draw(rng, name, aims[name], level)
+        for _ in range(_TRIES_FOR_A_DRAW):
+            try:
+                question = _attempt(Pipeline(rng, level), KINDS[name], aim, wanted)
+            except UnsuitableError:
+                continue
+            return replace(question, id=identifier, kind=name, level=level)
     raise BadInputError("No fair question of this kind could be found. Try another.")
 
 
-def _attempt(job: Pipeline, kind: Kind, aim: Aim, wanted: object) -> Question:
+def _draw(rng: Random, name: str, aims: list[Aim], level: int) -> tuple[Aim, str | None]:
+    """An aim, and the answer that the question is to have."""
+
+    def truths(aim: Aim) -> tuple[str, ...]:
+        return () if isinstance(aim, str) else aim.results if name == "result" else aim.ends
+
+    answers = {answer: n for answer, n in KINDS[name].answers.items() if any(answer in truths(aim) for aim in aims)}
+    wanted = rng.choices(list(answers), list(answers.values()))[0] if answers else None
+    aims = [aim for aim in aims if wanted in (None, *truths(aim))]
+    # The higher levels lean towards the subtler mistakes.
+    weights = [1 if isinstance(aim, str) or aim.level == 1 else level for aim in aims]
+    return rng.choices(aims, weights)[0], wanted
+
+
+def _attempt(job: Pipeline, kind: Kind, aim: Aim, wanted: str | None) -> Question:
     if isinstance(aim, str):
         assert kind.from_design
         return kind.from_design(job, aim)
     assert kind.from_run
-    situation = job.rng.choice(aim.recipes)(job)
+    situation = job.rng.choice(kind.recipes or aim.recipes)(job)
     require(job.is_presentable)
-    material = Material(job.rng, job.snapshot(), situation.scenario, aim, situation.star, wanted)
+    true = World(job.read(), situation.scenario)
     # Telling of a failure that never gets to happen would only mislead.
-    require(all(material.true.starts(key) for key, script in situation.scenario.tasks.items() if script.attempts))
-    return kind.from_run(material)
+    require(all(true.starts(key) for key, script in situation.scenario.tasks.items() if script.attempts))
+    return kind.from_run(
+        Material(job.rng, true, job.snapshot, level=job.level, target=aim, star=situation.star, wanted=wanted)
+    )

@@ -1,36 +1,46 @@
-"""What a question must tell in words: the scenario, and the settings that a card has no room for."""
+"""What a generated question must tell in words: the scenario, and the settings that a card has no room for."""
 
+import json
 from collections.abc import Iterator
 
 from webapp.engine.rules import Rules
 from webapp.engine.substitution import as_text
-from webapp.engine.wording import attempts_phrase, counted, names
+from webapp.engine.wording import names
 from webapp.model.job import Job, Notifications, Task
-from webapp.model.scenario import DEFAULT_DURATION, Scenario, Script
-from webapp.model.times import clock, span
+from webapp.model.scenario import DEFAULT_DURATION, UNSCRIPTED, Scenario, Script
+from webapp.model.times import span
 
 
 def givens_of(job: Job, scenario: Scenario, rules: Rules, *, timed: bool, events: bool = True) -> tuple[str, ...]:
-    """Backticks mark code. With `timed` the cards show durations; without `events` the diagram shows what went wrong."""
-    lines = list(_job_settings(job))
-    for task in job.tasks.values():
-        lines += _task_settings(task, rules)
-    if scenario.only:
-        lines.append(f"This is a partial run, with `only: {as_text(list(scenario.only)).replace(',', ', ')}`.")
+    """Backticks mark code. With `timed` the cards show durations; without `events` the diagram shows what failed."""
+    lines, faults = list(_job_settings(job)), list[str]()
     lines += [f"The run is started with `{name}` set to `{value}`." for name, value in scenario.parameters.items()]
-    lines += [f"{key} is disabled for this run." for key in scenario.disable]
-    faults = [line for key, script in scenario.tasks.items() for line in _faults(key, script, job.tasks.get(key))]
-    for key, script in scenario.tasks.items():
-        lines += _facts(key, script, job.tasks.get(key), timed)
-    if scenario.cancel_run_at is not None:
-        faults.append(f"The whole run is canceled after {span(scenario.cancel_run_at)}.")
-        lines += [] if timed else [f"Each task takes {span(DEFAULT_DURATION)}."]
-    for one in scenario.interventions:
-        moment = "" if one.at is None else f" at {clock(one.at)}"
-        faults.append(f"{one.task or 'The whole run'} is {'made to fail' if one.do == 'fail' else 'canceled'}{moment}.")
+    lines += selection_lines(scenario)
+    for key, task in job.tasks.items():
+        script = scenario.tasks.get(key, UNSCRIPTED)
+        lines += [*_task_settings(task, rules), *_facts(task, script, timed)]
+        faults += _faults(task, script)
+    failing = any(map(_has_failure, scenario.tasks.values()))
     if events:
-        lines += [*faults, "Every other task that starts succeeds." if faults else "No task's own code fails."]
+        lines += [*faults, "Apart from that, no task's code fails." if failing else "No task's code fails."]
+    if scenario.cancel_run_at is not None:
+        lines.append(
+            f"Each task takes {span(DEFAULT_DURATION)}. After {span(scenario.cancel_run_at)} the run is canceled."
+        )
+    if timed:
+        lines.append(f"Ignore start-up times.{' An attempt that fails still takes its full time.' * failing}")
     return tuple(lines)
+
+
+def _has_failure(script: Script) -> bool:
+    return "fail" in script.attempts or any(map(_has_failure, (*script.iterations.values(), *script.tasks.values())))
+
+
+def selection_lines(scenario: Scenario) -> list[str]:
+    lines = [f"This is a partial run, with `only: {json.dumps(scenario.only)}`."] if scenario.only else []
+    if disabled := list(dict.fromkeys(scenario.disable)):
+        lines.append(f"{names(disabled)} {'are' if len(disabled) > 1 else 'is'} disabled for this run.")
+    return lines
 
 
 def _job_settings(job: Job) -> Iterator[str]:
@@ -44,79 +54,64 @@ def _job_settings(job: Job) -> Iterator[str]:
 def _notifications(who: str, notifications: Notifications) -> Iterator[str]:
     told = [f"{names(to)} on {event.removeprefix('on_')}" for event, to in notifications.recipients.items()]
     if told:
-        yield f"{who} notifies {names(told)}."
+        yield f"{who} notifies {names(told)}, with nothing muted."
 
 
 def _task_settings(task: Task, rules: Rules) -> Iterator[str]:
-    key, worker = task.key, task.worker
+    key = task.key
     if condition := task.condition:
         yield f"{key} tests `{condition.left} {rules.policies.operators[condition.op].symbol} {condition.right}`."
     if loop := task.for_each:
-        kind = "a pipeline" if worker.kind == "pipeline_task" else "its nested task"
-        concurrency = (
-            f"a concurrency of {loop.concurrency}"
-            if "concurrency" in task.settings["for_each_task"]
-            else "the default concurrency"
-        )
-        yield f"{key} runs {kind} over `{loop.inputs}`, with {concurrency}."
+        kind = "a pipeline" if loop.task.kind == "pipeline_task" else "a notebook"
+        is_set = "concurrency" in task.settings["for_each_task"]
+        concurrency = f"is {loop.concurrency}" if is_set else "is not set"
+        yield f"{key} runs {kind} for each of `{loop.inputs}`. Its concurrency {concurrency}."
     if child := task.child:
-        chain = (
-            ", then ".join(child.tasks)
-            if all(len(child.parents[each]) == min(n, 1) for n, each in enumerate(child.tasks))
-            else names(list(child.tasks))
-        )
-        yield f"{key} runs the job “{child.name}”: {chain}."
-    if worker.max_retries:
-        retries = (
-            "unlimited retries"
-            if worker.max_retries < 0
-            else counted(worker.max_retries, "retry").replace("retrys", "retries")
-        )
-        interval = f", with a retry interval of {span(worker.retry_interval)}" if worker.retry_interval else ""
-        yield f"{worker.key} {'is on serverless compute' if worker.auto_optimized else 'runs on classic compute'} and has {retries}{interval}."
+        yield f"{key} runs the job “{child.name}”, in which {' is followed by '.join(child.tasks)}."
+    if task.max_retries:
+        retries = "1 retry" if task.max_retries == 1 else f"{task.max_retries} retries"
+        interval = f", with a retry interval of {span(task.retry_interval)}" if task.retry_interval else ""
+        yield f"{key} runs on classic compute and has {retries}{interval}."
     if task.timeout:
-        retried = f", and Retry on timeout is {'on' if task.retry_on_timeout else 'off'}" if task.max_retries else ""
-        yield f"{key} has a timeout of {span(task.timeout)}{retried}."
+        retried = "on" if task.retry_on_timeout else "off"
+        yield f"Its timeout is {span(task.timeout)}, and Retry on timeout is {retried}."
     if task.warn_after:
         yield f"{key} has a duration warning at {span(task.warn_after)}."
     if isinstance(task.parameters, dict):
-        yield from (
-            f"{key} is a notebook with the task parameter `{name}` set to `{value}`."
-            for name, value in task.parameters.items()
-            if task.kind == "notebook_task"
-        )
+        for name, value in task.parameters.items():
+            yield f"{key} is a notebook with the task parameter `{name}` set to `{value}`."
     elif task.kind == "spark_python_task":
-        yield f"{key} is a Python script with " + (
-            f"the arguments `{' '.join(task.parameters)}`." if task.parameters else "no arguments."
-        )
+        arguments = f"are `{json.dumps(task.parameters)}`" if task.parameters else "are left empty"
+        yield f"{key} is a Python script whose parameters {arguments}."
     yield from _notifications(key, task.notifications)
 
 
-def _facts(key: str, script: Script, task: Task | None, timed: bool) -> Iterator[str]:
+def _facts(task: Task, script: Script, timed: bool) -> Iterator[str]:
     for name, value in script.values.items():
-        yield f"{key} sets the task value `{name}` to `{as_text(value)}`{' before it fails' if script.attempts == ('fail',) else ''}."
-    if script.outcome:
-        yield f"{key} comes out {script.outcome}."
-    if script.inputs is not None:
-        yield f"In this run the inputs of {key} are `{as_text(script.inputs)}`."
-    if task and task.warn_after and script.duration and not timed:
-        yield f"{key} takes {span(script.duration)}."
-    if timed and script.tasks:
-        yield f"In that job, {names([f'{inner} takes {span(own.duration or DEFAULT_DURATION)}' for inner, own in script.tasks.items()])}."
+        sort = {bool: "the boolean ", list: "the list "}.get(type(value), "")
+        yield f"{task.key} sets the task value `{name}` to {sort}`{as_text(value)}`."
+    if script.duration and task.warn_after:
+        yield f"It needs {span(script.duration)} for its work."
+    if script.duration and task.for_each and timed:
+        yield f"Each iteration takes {span(script.duration)}."
+    if script.tasks and timed:
+        yield f"There, {names(f'{key} takes {span(own.duration or 0)}' for key, own in script.tasks.items())}."
 
 
-def _faults(key: str, script: Script, task: Task | None) -> Iterator[str]:
-    if script.attempts:
-        again = task and task.worker.max_retries and len(script.attempts) == 1 and script.attempts != ("cancel",)
-        phrase = "is canceled while it runs" if script.attempts == ("cancel",) else attempts_phrase(script.attempts)
-        yield f"{key} {phrase}{' on every attempt' if again else ''}."
-    if script.cancel_at is not None:
-        yield f"{key} is canceled after {span(script.cancel_at)}."
-    for number, own in script.iterations.items():
-        yield from _faults(f"The {_ordinal(number + 1)} iteration of {key}", own, task)
+def _faults(task: Task, script: Script) -> Iterator[str]:
+    key, failures = task.key, script.attempts.count("fail")
+    if script.attempts == ("cancel",):
+        yield f"{key} is canceled while it runs."
+    elif "succeed" in script.attempts:
+        # "It fails twice, then succeeds" would tell that it gets a third attempt.
+        first = "the first attempt" if failures == 1 else f"the first {failures} attempts"
+        yield f"A passing fault would fail {first} of {key}, but no later one."
+    elif script.attempts and not script.values:
+        yield f"{key} {'fails' if failures else 'hangs'}{' whenever it is tried' * bool(task.max_retries)}."
+    elif script.attempts:
+        yield f"{key} fails, but only after it has set its task value."
+    for number in script.iterations if task.for_each else ():
+        yield f"The iteration for `{json.loads(task.settings['for_each_task']['inputs'])[number]}` fails."
     for inner, own in script.tasks.items():
-        yield from _faults(f"In the job that {key} runs, {inner}", own, None)
-
-
-def _ordinal(number: int) -> str:
-    return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+        if own.attempts:
+            yield f"In the job that {key} runs, {inner} fails."

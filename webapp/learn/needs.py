@@ -19,34 +19,34 @@ class Need(Struct, frozen=True):
 NEEDS = (
     Need(
         "all-success",
-        ("publish_report", "close_period", "send_invoices"),
-        ("{task} must run only if both {a} and {b} succeed.", "{task} would be wrong without either input, so it runs only when {a} and {b} have both worked."),
+        ("publish_report", "close_period", "sign_off"),
+        ("{task} must run when both {a} and {b} succeed, and at no other time.", "{task} needs the output of both {a} and {b}. It must run if both succeed, and not if either fails."),
         lambda failed: failed == 0,
     ),
     Need(
         "near-twins",
-        ("publish_report", "close_period", "send_invoices"),
+        ("publish_report", "close_period", "sign_off"),
         ("{task} must run when {a} and {b} succeed. It must not run if either fails, nor while {b} is disabled.",),
         lambda failed: failed == 0,
         while_disabled=False,
     ),
     Need(
         "none-failed",
-        ("update_search", "refresh_cache", "sync_catalog"),
-        ("{task} must not run if {a} or {b} fails, but it must go on running while {b} is disabled for maintenance.", "{b} is sometimes disabled, and {task} should run regardless. A failure of {a} or {b} must stop it."),
+        ("update_index", "refresh_cache", "sync_catalog"),
+        ("{task} must not run if {a} or {b} fails, but must run when both succeed, and also while {b} is disabled for maintenance.", "{b} is sometimes disabled, which must not keep {task} from running. Only a failure of {a} or {b} must stop it."),
         lambda failed: failed == 0,
         while_disabled=True,
     ),
     Need(
         "at-least-one-success",
         ("serve_latest", "update_preview", "post_summary"),
-        ("{task} can work from either {a} or {b}, and must stay off only if both fail.", "The output of {a} or of {b} is enough for {task}. With neither, it must not run."),
+        ("{task} can work from either {a} or {b}. It must run unless both fail, and must not run if they do.", "{task} must run if it has the output of {a}, of {b} or of both. With neither, it must not run."),
         lambda failed: failed < 2,
     ),
     Need(
         "all-done",
         ("stop_endpoint", "free_scratch", "unlock_tables"),
-        ("{task} must run after {a} and {b}, whether they succeed or fail.", "However {a} and {b} turn out, {task} has to follow them."),
+        ("{task} must run after {a} and {b}, whether they succeed or fail.", "However {a} and {b} turn out, {task} has to run after them."),
         lambda failed: True,
     ),
     Need(
@@ -57,8 +57,8 @@ NEEDS = (
     ),
     Need(
         "all-failed",
-        ("switch_region", "load_snapshot", "declare_outage"),
-        ("{task} is a last resort: it must run only if both {a} and {b} fail.", "One failure can be lived with. {task} is for when neither {a} nor {b} has worked."),
+        ("switch_region", "use_archive", "declare_outage"),
+        ("{task} is a last resort: it must run if both {a} and {b} fail, and at no other time.", "One failure can be lived with. {task} must run when, and only when, neither {a} nor {b} has worked."),
         lambda failed: failed == 2,
     ),
 )  # fmt: skip

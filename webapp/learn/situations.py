@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from webapp.learn.pipelines import MIXED, PLAIN, Pipeline, notebook, script
+from webapp.learn.pipelines import MIXED, PLAIN, Pipeline, Stage, notebook, script
+from webapp.learn.refusal import require
+from webapp.learn.world import MINUTE
 from webapp.model.scenario import Repair, Scenario, Script
 
-MINUTE = 60
 FAILS, CANCELED = Script(attempts=("fail",)), Script(attempts=("cancel",))
 
 
@@ -20,6 +21,18 @@ class Situation(Struct, frozen=True):
 
 
 Recipe = Callable[[Pipeline], Situation]
+
+
+def featuring(recipe: Recipe, *conditions: str) -> Recipe:
+    """The recipe, on a job that has one of these conditions."""
+
+    def narrowed(job: Pipeline) -> Situation:
+        job.conditions = (*MIXED, *conditions * (8 // len(conditions)))
+        situation = recipe(job)
+        require(any(task.get("run_if") in conditions for task in job.tasks.values()))
+        return situation
+
+    return narrowed
 
 
 def _failing(job: Pipeline, counts: tuple[int, ...] = (1,), spare: str = "") -> dict[str, Script]:
@@ -36,6 +49,44 @@ def _timed(job: Pipeline, scripts: dict[str, Script]) -> dict[str, Script]:
 def failures(job: Pipeline) -> Situation:
     job.grow()
     return Situation(Scenario(tasks=_failing(job, (0, 1, 1, 1) if job.level == 1 else (0, 1, 1, 2, 2))))
+
+
+def chain_of_failures(job: Pipeline) -> Situation:
+    """A handler watches a task that a failure above it stops."""
+    source = job.source()
+    stopped = [job.step([source])]
+    other = [job.source()] if job.rng.random() < 0.6 else []
+    job.step(stopped + other, job.rng.choice(("AT_LEAST_ONE_FAILED", "ALL_FAILED")) if other else "AT_LEAST_ONE_FAILED")
+    job.grow()
+    return Situation(Scenario(tasks=dict.fromkeys([source, *other[: job.rng.randrange(2)]], FAILS)))
+
+
+def idle_handler(job: Pipeline) -> Situation:
+    """A handler that has nothing to handle, with a task below it."""
+    job.grow(PLAIN, room=job.rng.randint(2, job.size - 2))
+    watched = job.loose_ends[: job.rng.randint(1, 2)]
+    handler = job.step(watched, "AT_LEAST_ONE_FAILED")
+    if job.rng.random() < 0.4:
+        job.step([handler], "ALL_DONE")
+    else:
+        job.step(
+            [job.rng.choice(job.loose_ends[:-1] or watched), handler], job.rng.choice(("ALL_SUCCESS", "NONE_FAILED"))
+        )
+    job.grow()
+    return Situation(Scenario(tasks=_failing(job, (0,) if job.level == 1 else (0, 0, 1))))
+
+
+def witnesses(job: Pipeline) -> Situation:
+    """Lines of work, and tasks that each watch two of them under another condition."""
+    rng = job.rng
+    ends = [job.source() for _ in range(3)]
+    for line in rng.sample(range(3), job.level - 1 or rng.randrange(2)):
+        ends[line] = job.step([ends[line]])
+    failed = _failing(job, (1, 1, 2) if job.level == 1 else (1, 2))
+    conditions = rng.sample(("AT_LEAST_ONE_FAILED", "ALL_FAILED", "NONE_FAILED", "AT_LEAST_ONE_SUCCESS"), 3)
+    for pair, run_if in zip((ends[:2], ends[1:], ends[::2]), conditions[: 2 if job.level == 1 else 3], strict=False):
+        job.step(pair, run_if)
+    return Situation(Scenario(tasks=failed))
 
 
 def uneven(job: Pipeline) -> Situation:
@@ -56,12 +107,13 @@ def task_cancel(job: Pipeline) -> Situation:
 
 def run_cancel(job: Pipeline) -> Situation:
     job.grow()
-    return Situation(Scenario(cancel_run_at=job.rng.choice((30, 90, 90, 150)), tasks=_failing(job, (0, 0, 1))))
+    # With a failure before the cancel, Failed is a result to be reckoned with.
+    return Situation(Scenario(cancel_run_at=job.rng.choice((90, 90, 150)), tasks={job.workers[0]: FAILS}))
 
 
 def disabled(job: Pipeline) -> Situation:
     job.grow()
-    star = job.rng.choice(job.workers)
+    star = job.rng.choice([key for key in job.workers if key not in job.loose_ends] or job.workers)
     job.tasks[star]["disabled"] = True
     return Situation(Scenario(tasks=_failing(job, (0,) if job.level == 1 else (0, 0, 1), star)), star)
 
@@ -77,11 +129,21 @@ def partial(job: Pipeline) -> Situation:
     job.grow(PLAIN)
     star = job.rng.choice(list(job.tasks))
     only = [job.rng.choice(("{}", "+{}", "+{}", "{}+", "{}+", "+{}+")).format(star)]
+    require((job.parents[star] or only[0][0] != "+") and (star not in job.loose_ends or only[0][-1] != "+"))
+    # What a + does on a task that is itself disabled is not settled, so a disabled task is named without one.
+    other = job.rng.choice([key for key in job.tasks if key != star])
+    if job.level > 1 and job.rng.random() < 0.6:
+        job.tasks[other]["disabled"] = True
     if job.level > 1 and job.rng.random() < 0.5:
-        job.tasks[job.rng.choice([star, *job.tasks])]["disabled"] = True
-    if job.level == 3 and (other := job.rng.choice(list(job.tasks))) != star:
         only.append(other)
     return Situation(Scenario(only=tuple(only)), star)
+
+
+def named_though_disabled(job: Pipeline) -> Situation:
+    situation = partial(job)
+    key = job.rng.choice([key for key in job.tasks if key != situation.star])
+    job.tasks[key]["disabled"] = True
+    return Situation(Scenario(only=tuple(dict.fromkeys((*(situation.scenario.only or ()), key)))))
 
 
 def _comparison(job: Pipeline) -> tuple[str, str, Any, str]:
@@ -92,31 +154,42 @@ def _comparison(job: Pipeline) -> tuple[str, str, Any, str]:
     equality = rng.choice(("EQUAL_TO", "EQUAL_TO", "NOT_EQUAL"))
     return rng.choice(
         (
-            (equality, "file_count", float(whole), str(whole)),
+            (equality, "schema_version", float(whole), str(whole)),
             (equality, "file_count", rng.choice((whole, whole + 1)), str(whole)),
             (equality, "is_complete", rng.random() < 0.7, rng.choice(("true", "True"))),
             (ordering, "new_rows", rng.choice((8, 9, 75, 90, 1000, 1200)), rng.choice(("10", "100", "200", "500"))),
-            (ordering, "file_count", float(whole), str(whole)),
+            (ordering, "quality", float(whole), str(whole)),
         )
     )
 
 
 def branch(job: Pipeline) -> Situation:
+    return comparing(job, *_comparison(job))
+
+
+def comparing(job: Pipeline, op: str, name: str, value: Any, right: str) -> Situation:
     rng = job.rng
     supplier = job.source()
-    if job.level == 3:
-        supplier = job.step([supplier])
-    op, name, value, right = _comparison(job)
+    if job.size > 5 and rng.random() < 0.6:
+        supplier = job.step([supplier] if rng.random() < 0.6 else [supplier, job.source()])
     operands = {"op": op, "left": f"{{{{tasks.{supplier}.values.{name}}}}}", "right": right}
     star = job.add(
-        {"file_count": "check_files", "is_complete": "check_batch", "new_rows": "check_volume"}[name],
+        {
+            "file_count": "check_files",
+            "new_rows": "check_volume",
+            "quality": "check_quality",
+            "schema_version": "check_schema",
+        }.get(name, "check_batch"),
         [supplier],
         condition_task=operands,
     )
-    product = rng.choice(job.theme.products)
+    # The work goes on the branch that means that the data is there.
+    is_short = op.startswith("LESS") or op == "NOT_EQUAL"
+    work, rest = ("false", "true") if is_short else ("true", "false")
+    product = job.free_name([f"build_{product}" for product in job.theme.products])
     ends = [
-        job.add(f"build_{product}", [(star, "true")]),
-        job.add(rng.choice(("log_skip", "request_resend", "hold_batch")), [(star, "false")]),
+        job.add(product, [(star, work)], stage=Stage.BUILT),
+        job.add(rng.choice(("log_skip", "request_resend", "hold_batch")), [(star, rest)], stage=Stage.TIDIED),
     ]
     if rng.random() < 0.5:
         ends = [job.step(ends, rng.choice(("ALL_SUCCESS", "ALL_SUCCESS", "NONE_FAILED", "ALL_DONE"))), *ends]
@@ -139,14 +212,13 @@ def _loop(job: Pipeline, count: int, pipeline: bool = False) -> str:
         if pipeline
         else {"task_key": f"process_{noun}"} | notebook(f"process_{noun}")
     )
-    concurrency = rng.choice((2, 3, 4, 5, 10) if pipeline else (1, 1, 2, 2, 3, 4, 10))
+    concurrency = rng.choice((2, 3, 4, 5, 10) if pipeline else (1, 2, 3, 3, 4, 5, 10))
     body = (
         {"inputs": json.dumps(items[:count])}
         | ({"concurrency": concurrency} if concurrency > 1 else {})
         | {"task": nested}
     )
-    loose = [key for key in job.tasks if not any(key in above for above in job.parents.values())]
-    star = job.add(f"each_{noun}", loose, for_each_task=body)
+    star = job.add(f"each_{noun}", job.loose_ends, stage=Stage.PREPARED, for_each_task=body)
     job.size = max(job.size - 1, len(job.tasks) + 1)
     job.grow((*PLAIN, *PLAIN, "ALL_DONE", "AT_LEAST_ONE_FAILED"), [star])
     return star
@@ -181,10 +253,11 @@ def called_job(job: Pipeline) -> Situation:
     child = Pipeline(job.rng, 1)
     product = job.rng.choice(job.theme.products)
     child.job["name"] = f"Publish {product}"
-    first = child.add(f"export_{product}")
+    first = child.add(f"upload_{product}")
     steps = [first, child.add("notify_readers", [first])]
-    job.grow(PLAIN, room=2)
-    star = job.add("run_publishing", [list(job.tasks)[-1]], **job.call(child))
+    job.grow(PLAIN, room=job.size - job.rng.randint(2, job.level + 2))
+    require(max(job.stage.values()) < Stage.PUBLISHED)
+    star = job.add("run_publishing", job.loose_ends[-2:], stage=Stage.PUBLISHED, **job.call(child))
     job.grow((*PLAIN, "ALL_DONE", "AT_LEAST_ONE_FAILED"), [star])
     inner = _timed(child, {job.rng.choice(steps): FAILS} if job.rng.random() < 0.6 else {})
     return Situation(Scenario(tasks=_timed(job, {star: Script(tasks=inner)})), star)
@@ -192,7 +265,7 @@ def called_job(job: Pipeline) -> Situation:
 
 _SETTINGS = (
     ("mode", "full", "delta", "merge", "audit"),
-    ("catalog", "prod", "test", "sand", "demo"),
+    ("catalog", "prod", "test", "staging", "sandbox"),
     ("days_back", "14", "30", "60", "90"),
 )
 
@@ -203,7 +276,8 @@ def parameters(job: Pipeline) -> Situation:
     name, *values = rng.choice(_SETTINGS)
     default, given, own, _ = rng.sample(values, 4)
     job.job["parameters"] = [{"name": name, "default": default}]
-    key, reference = job.free_name(), f"{{{{job.parameters.{name}}}}}"
+    parent = rng.choice(job.workers)
+    key, reference = job.free_name(job.role([parent])[0]), f"{{{{job.parameters.{name}}}}}"
     body = rng.choice(
         (
             notebook(key, base_parameters={name: own}),
@@ -214,14 +288,14 @@ def parameters(job: Pipeline) -> Situation:
             script(key, [f"--{name}", reference]),
         )
     )
-    star = job.add(key, [rng.choice(list(job.tasks))], **body)
+    star = job.add(key, [parent], **body)
     return Situation(Scenario(parameters={name: given} if rng.random() < 0.6 else {}), star)
 
 
 def task_value(job: Pipeline) -> Situation:
     rng = job.rng
     job.grow(PLAIN, room=1)
-    supplier, key = rng.choice(list(job.tasks)), job.free_name(("write_audit_log", "record_metrics"))
+    supplier, key = rng.choice(job.workers), job.free_name(("write_audit_log", "record_counts"))
     star = job.add(
         key, [supplier], "ALL_DONE", **notebook(key, base_parameters={"rows": f"{{{{tasks.{supplier}.values.rows}}}}"})
     )
@@ -233,9 +307,9 @@ def task_value(job: Pipeline) -> Situation:
 def _flaky(job: Pipeline, conditions: tuple[str, ...]) -> tuple[str, Script]:
     job.grow(conditions)
     star = job.rng.choice(job.workers)
-    retries = job.tasks[star]["max_retries"] = job.rng.randint(1, 4)
-    fails = job.rng.choice((1, retries, retries, 99, 99))
-    return star, FAILS if fails == 99 else Script(attempts=("fail",) * fails + ("succeed",))
+    retries = job.tasks[star]["max_retries"] = job.rng.randint(1, 3)
+    fails = job.rng.choice((1, retries, retries, retries + 1, None, None))
+    return star, FAILS if fails is None else Script(attempts=("fail",) * fails + ("succeed",))
 
 
 def retries(job: Pipeline) -> Situation:
@@ -244,7 +318,7 @@ def retries(job: Pipeline) -> Situation:
 
 
 def spaced_retries(job: Pipeline) -> Situation:
-    job.size = max(3, job.size - 2)
+    job.size = max(5, job.size - 2)
     star, flaky = _flaky(job, PLAIN)
     job.tasks[star]["min_retry_interval_millis"] = job.rng.choice((5, 10, 15, 20)) * MINUTE * 1000
     return Situation(Scenario(tasks=_timed(job, {star: flaky})), star)
@@ -261,8 +335,8 @@ def timeout(job: Pipeline) -> Situation:
 
 
 def job_timeout(job: Pipeline) -> Situation:
-    situation = uneven(job)
-    job.job["timeout_seconds"] = job.rng.choice((7, 11, 13)) * MINUTE
+    situation = healthy(job)
+    job.job["timeout_seconds"] = job.rng.choice((15, 20, 25, 30, 40)) * MINUTE
     return situation
 
 
@@ -279,10 +353,14 @@ def repaired(job: Pipeline) -> Situation:
     return Situation(Scenario(tasks=_failing(job, (1, 1, job.level - 1 or 1)), repairs=(Repair(),)))
 
 
-def notified(job: Pipeline) -> Situation:
-    situation = job.rng.choice((failures, failures, retries, run_cancel))(job)
+def notifying(recipe: Recipe) -> Recipe:
+    return lambda job: _notifying(job, recipe(job))
+
+
+def _notifying(job: Pipeline, situation: Situation) -> Situation:
     job.job["email_notifications"] = {"on_success": ["reports@example.com"], "on_failure": ["on-call@example.com"]}
-    # A task that the cancel of a run finds waiting may or may not start, so only a root is watched then.
-    watched = situation.star or job.rng.choice([*situation.scenario.tasks, job.workers[0]])
+    # What a task sends when its run is canceled is not settled, so then only one that has ended is watched.
+    watched = situation.star or job.rng.choice([*situation.scenario.tasks, *job.workers[:2]])
+    require(situation.scenario.cancel_run_at is None or not job.parents[watched])
     job.tasks[watched]["email_notifications"] = {"on_failure": ["authors@example.com"]}
     return Situation(situation.scenario, watched)

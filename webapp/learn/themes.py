@@ -25,14 +25,14 @@ THEMES = (
     Theme("Marketing", ("leads", "emails", "ads", "events"), ("segments", "spend", "reach"), _COUNTRIES),
     Theme("Support desk", ("tickets", "calls", "chats", "surveys"), ("backlog", "ratings", "staffing"), _REGIONS),
     Theme("Energy usage", ("meters", "tariffs", "weather", "outages"), ("demand", "bills", "peaks"), _REGIONS),
-    Theme("Warehousing", ("parcels", "picks", "pallets", "bays"), ("capacity", "waves", "labour"), _SITES),
+    Theme("Warehousing", ("parcels", "picks", "pallets", "bays"), ("capacity", "waves", "labor"), _SITES),
 )  # fmt: skip
 
 ROLES = {
     "AT_LEAST_ONE_FAILED": ("page_on_call", "alert_team", "open_ticket", "post_warning"),
-    "ALL_FAILED": ("use_backup", "restore_cache", "roll_back", "serve_stale"),
+    "ALL_FAILED": ("use_backup", "restore_snapshot", "use_last_copy"),
     "ALL_DONE": ("cleanup", "release_lock", "write_audit_log", "drop_temp_data"),
     "aftermath": ("log_incident", "save_evidence", "update_status", "email_owner", "tag_bad_batch"),
     "closing": ("archive_files", "record_metrics", "close_batch", "mark_complete"),
-    "publishing": ("refresh_report", "export_to_crm", "share_extract", "update_catalog", "train_model"),
+    "publishing": ("refresh_report", "share_extract", "update_catalog"),
 }

@@ -1,4 +1,4 @@
-"""Ways to simulate a mistaken belief: by changing a row or a policy, or what the job or the scenario is taken to say."""
+"""Ways to simulate a mistaken belief: by changing a row or a policy, or what the job or scenario is taken to say."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace as change
@@ -19,13 +19,18 @@ from webapp.model.states import CANCELED, DESELECTED, FAILED, SUCCESS, SUCCESS_W
 Twist = Callable[[World], World]
 
 
-def _by_rules(twisted: Callable[[Rules], Rules]) -> Twist:
-    rules = cache(lambda: twisted(rules_for()))
-    return lambda true: World(true.job, true.scenario, rules())
+class ByRules:
+    """A twist that leaves the job and the scenario alone, and so suits any job."""
+
+    def __init__(self, twisted: Callable[[Rules], Rules]) -> None:
+        self._rules = cache(lambda: twisted(rules_for()))
+
+    def __call__(self, true: World) -> World:
+        return World(true.job, true.scenario, self._rules())
 
 
 def policy(**values: Any) -> Twist:
-    return _by_rules(lambda rules: change(rules, policies=change(rules.policies, **values)))
+    return ByRules(lambda rules: change(rules, policies=change(rules.policies, **values)))
 
 
 def operators(numeric: bool) -> Twist:
@@ -34,7 +39,7 @@ def operators(numeric: bool) -> Twist:
 
 
 def _by_conditions(twisted: Callable[[RunIf], RunIf], only: Collection[str] = ()) -> Twist:
-    return _by_rules(
+    return ByRules(
         lambda rules: change(
             rules,
             run_if={name: twisted(each) if name in only or not only else each for name, each in rules.run_if.items()},
@@ -93,7 +98,7 @@ def impatient(*only: str) -> Twist:
 
 
 def like(name: str, other: str) -> Twist:
-    return _by_rules(lambda rules: change(rules, run_if=rules.run_if | {name: rules.run_if[other]}))
+    return ByRules(lambda rules: change(rules, run_if=rules.run_if | {name: rules.run_if[other]}))
 
 
 def disabled_like(name: str, other: str) -> Twist:
@@ -101,12 +106,12 @@ def disabled_like(name: str, other: str) -> Twist:
 
 
 def results(**swaps: str) -> Twist:
-    return lambda true: World(true.job, true.scenario, results=swaps)
+    return lambda true: World(true.job, true.scenario, results=swaps) if true.result in swaps else true
 
 
 def result_rows(**swaps: str) -> Twist:
     """Unlike `results`, this reaches the notifications too."""
-    return _by_rules(
+    return ByRules(
         lambda rules: change(
             rules,
             result=Table(tuple(change(row, verdict=swaps.get(row.verdict, row.verdict)) for row in rules.result.rows)),
@@ -122,7 +127,7 @@ def _result_row_before(row_id: str, test: Test) -> Twist:
             rules, result=Table((*rows[:at], change(rows[at], test=test, verdict=SUCCESS_WITH_FAILURES), *rows[at:]))
         )
 
-    return _by_rules(twisted)
+    return ByRules(twisted)
 
 
 def spoiled_by(*states: str) -> Twist:
@@ -134,9 +139,7 @@ saved_by_any_leaf = _result_row_before("leaf-failed", any_in(leaf(SUCCESS)) & an
 
 def each_task(twisted: Callable[[Task, World], Task]) -> Twist:
     def twist(true: World) -> World:
-        return World(
-            replace(true.job, tasks={key: twisted(task, true) for key, task in true.job.tasks.items()}), true.scenario
-        )
+        return true.varied(replace(true.job, tasks={key: twisted(task, true) for key, task in true.job.tasks.items()}))
 
     return twist
 
@@ -145,8 +148,14 @@ def settings(**values: Any) -> Twist:
     return each_task(lambda task, _: replace(task, **values))
 
 
+def concurrency(slots: int) -> Twist:
+    return each_task(
+        lambda task, _: replace(task, for_each=task.for_each and replace(task.for_each, concurrency=slots))
+    )
+
+
 def scenario(changes: Callable[[World], dict[str, Any]]) -> Twist:
-    return lambda true: World(true.job, replace(true.scenario, **changes(true)))
+    return lambda true: true.varied(scenario=replace(true.scenario, **changes(true)))
 
 
 def _rescripted(true: World, scripts: dict[str, Script]) -> dict[str, Any]:
@@ -170,9 +179,8 @@ def in_turn(true: World) -> World:
 
 def cancel_stops_run(true: World) -> World:
     steps = [step for step, event in enumerate(true.events) if event.state == CANCELED and event.injected]
-    return World(
-        true.job, replace(true.scenario, interventions=tuple(Intervention(step, "cancel") for step in steps[:1]))
-    )
+    cancels = tuple(Intervention(step, "cancel") for step in steps[:1])
+    return true.varied(scenario=replace(true.scenario, interventions=cancels))
 
 
 def iteration_stops_loop(true: World) -> World:
@@ -210,7 +218,7 @@ def _starved_is_disabled(task: Task, true: World) -> Task:
 
 
 def _with_job_parameters(task: Task, true: World) -> Task:
-    if task.kind != "spark_python_task" or task.parameters:
+    if task.kind != "spark_python_task":
         return task
     return replace(
         task,
@@ -285,9 +293,6 @@ repair_everything = scenario(
 )
 default_wins = scenario(lambda _: {"parameters": {}})
 starved_is_disabled = each_task(_starved_is_disabled)
-all_at_once = each_task(
-    lambda task, _: replace(task, for_each=task.for_each and replace(task.for_each, concurrency=100))
-)
 one_attempt_fewer = each_task(lambda task, _: replace(task, max_retries=max(0, task.max_retries - 1)))
 interval_from_end = each_task(
     lambda task, true: replace(task, retry_interval=task.retry_interval and task.retry_interval + _duration(task, true))
@@ -300,4 +305,6 @@ job_hears_every_attempt = each_task(_job_hears_every_attempt)
 def fire_and_forget(true: World) -> World:
     callers = {key for key, task in true.job.tasks.items() if task.child}
     job = replace(true.job, tasks={key: replace(task, child=None) for key, task in true.job.tasks.items()})
-    return World(job, replace(true.scenario, tasks=true.scenario.tasks | dict.fromkeys(callers, Script(duration=0))))
+    return true.varied(
+        job, replace(true.scenario, tasks=true.scenario.tasks | dict.fromkeys(callers, Script(duration=0)))
+    )

@@ -1,5 +1,6 @@
 """One run as it goes under some set of beliefs: the true rules, a misconception, or another reading."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -13,6 +14,8 @@ from webapp.model.job import Job
 from webapp.model.scenario import Scenario
 from webapp.model.trace import Event
 
+MINUTE = 60
+
 
 class World:
     def __init__(
@@ -25,6 +28,11 @@ class World:
         self.events, self.trace = self.history.events, self.history.trace
         self.result = (results or {}).get(self.trace.result, self.trace.result)
 
+    def varied(self, job: Job | None = None, scenario: Scenario | None = None) -> "World":
+        """The same rules on another job or scenario. Most beliefs change neither, and then nothing is simulated."""
+        job, scenario = job or self.job, scenario or self.scenario
+        return self if job == self.job and scenario == self.scenario else World(job, scenario, self.rules)
+
     @cached_property
     def states(self) -> dict[str, str]:
         return self.states_at(self.history.last)
@@ -32,12 +40,12 @@ class World:
     def states_at(self, step: int) -> dict[str, str]:
         return {key: self.history.state(key, step) for key in self.job.tasks}
 
-    def events_of(self, key: str, *, iterations: bool = False) -> list[Event]:
-        return [
-            event
-            for event in self.events
-            if event.task == key and not event.scope and (event.iteration is not None) == iterations
-        ]
+    def events_of(self, key: str) -> list[Event]:
+        """The task's own steps, over all passes."""
+        return [event for step in self.history.steps(key, self.history.last) if (event := self.events[step]).task]
+
+    def iterations_of(self, key: str) -> list[Event]:
+        return [event for event in self.events if event.task == key and event.iteration is not None]
 
     def starts(self, key: str) -> list[float]:
         return [event.time for event in self.events_of(key) if event.opens]
@@ -51,9 +59,17 @@ class World:
             else explain_steps(self.history, self.rules, [step])
         )
 
+    def reading(self, flipped: Iterable[str]) -> "World":
+        """This run with some Assumed rules read the other way."""
+        readings = tuple(sorted(set(self.scenario.other_readings).symmetric_difference(flipped)))
+        return World(self.job, replace(self.scenario, other_readings=readings))
+
+    @property
+    def assumed(self) -> list[str]:
+        return [rule.id for rule in self.rules.by_id.values() if rule.other_reading]
+
     @cached_property
     def other_readings(self) -> list["World"]:
-        """This run with each Assumed rule in turn read the other way."""
-        flipped = set(self.scenario.other_readings)
-        assumed = [rule.id for rule in self.rules.by_id.values() if rule.other_reading]
-        return [World(self.job, replace(self.scenario, other_readings=tuple(flipped ^ {rule}))) for rule in assumed]
+        """With all Assumed rules read the other way, then each in turn. Empty if the run meets none of them."""
+        everything = self.reading(self.assumed)
+        return [] if everything.trace == self.trace else [everything, *(self.reading([rule]) for rule in self.assumed)]

@@ -3,17 +3,16 @@
 from itertools import accumulate, combinations
 
 from webapp.engine.wording import counted, names
-from webapp.learn.asking import Material, require
+from webapp.learn.asking import Material
 from webapp.learn.question import Option, Question
-from webapp.learn.situations import MINUTE
-from webapp.learn.world import World
+from webapp.learn.refusal import require
+from webapp.learn.telling import fate, outcome_of_run, timetable
+from webapp.learn.world import MINUTE, World
 from webapp.model import states as s
-from webapp.model.times import span
 
 
-def _near(material: Material, right: int, steps: tuple[int, ...], least: int = 1) -> list[int]:
-    """Spare numbers, on either side, so that the right one is not always in the middle."""
-    return material.shuffled(value for step in steps for value in (right - step, right + step) if value >= least)
+def _near(material: Material, right: int, steps: tuple[int, ...], least: int = 1, most: int = 999) -> list[int]:
+    return material.shuffled(n for step in steps for n in (right - step, right + step) if least <= n <= most)
 
 
 def _number(value: int) -> Option:
@@ -23,93 +22,102 @@ def _number(value: int) -> Option:
 def duration(material: Material) -> Question:
     true = material.true
 
-    def probe(world: World) -> int | None:
-        return None if world.result == s.RUNNING else int(world.trace.end // MINUTE)
+    def probe(world: World) -> int:
+        return int(world.trace.end // MINUTE)
 
-    def spans(key: str) -> str:
-        events = true.events_of(key)
-        tries = [
-            f"{began.time // MINUTE} to {ended.time // MINUTE}"
-            for began, ended in zip(events[::2], events[1::2], strict=True)
-        ]
-        loop = (
-            f", {events[0].facts['at_once']} of its {len(events[0].facts['inputs'])} iterations at a time"
-            if "inputs" in events[0].facts
-            else ""
-        )
-        return f"{key} runs from minute {names(tries).replace('and ', 'and from ').replace(', ', ', from ')}{loop}."
-
-    ran = sorted((key for key in true.job.tasks if true.starts(key)), key=true.starts)
-    right = probe(true) or 0
+    # Counting a task too many or too few is the likeliest slip.
+    lengths = sorted({int(script.duration or 0) // MINUTE for script in true.scenario.tasks.values()} - {0})
     return material.choice(
         "duration",
         probe,
         lambda minutes: Option(counted(minutes, "minute")),
-        _near(material, right, (2, 4, 5) if right < 40 else (5, 10, 15)),
+        [*_near(material, probe(true), tuple(lengths), 2), *_near(material, probe(true), (1, 2, 3), 2)],
         [],
+        float,
         prompt="How long does the whole run take?",
         timed=True,
-        explanation=tuple(map(spans, ran)),
+        explanation=timetable(true),
         expect={"duration": true.trace.end},
     )
 
 
 def at_once(material: Material) -> Question:
-    key = material.star
+    key, true = material.star, material.true
 
     def probe(world: World) -> int:
-        return max(
-            accumulate(1 if event.opens else -1 for event in world.events_of(key, iterations=True) if event.attempt),
-            default=0,
-        )
+        return max(accumulate(1 if event.opens else -1 for event in world.iterations_of(key)))
 
     loop = material.job.tasks[key].for_each
-    count = len(material.true.events_of(key)[0].facts["inputs"])
-    why = material.true.explain(key)
+    assert loop
+    count = len(true.events_of(key)[0].facts["inputs"])
+    default = "" if "concurrency" in material.job.tasks[key].settings["for_each_task"] else " That is the default."
     return material.choice(
         "at-once",
         probe,
         _number,
-        [1, count, loop.concurrency if loop else 1, *_near(material, probe(material.true), (1, 2, 3))],
-        why.rules,
+        [1, count, loop.concurrency, *_near(material, probe(true), (1, 2, 3), most=count)],
+        true.explain(key).rules,
+        float,
         prompt=f"At most, how many iterations of {key} run at the same time?",
         task=key,
-        explanation=("".join(why.sentence),),
+        explanation=(fate(true, key) + default,),
     )
 
 
 def iterations(material: Material) -> Question:
-    key = material.star
+    key, true = material.star, material.true
 
     def probe(world: World) -> int:
-        return sum(event.state == s.SUCCESS for event in world.events_of(key, iterations=True))
+        return sum(event.state == s.SUCCESS for event in world.iterations_of(key))
 
-    right = probe(material.true)
+    right, count = probe(true), len(true.events_of(key)[0].facts["inputs"])
     return material.choice(
         "iterations",
         probe,
         _number,
-        [0, right + 1, *_near(material, right, (1, 2, 3), 0)],
-        material.true.explain(key).rules,
+        [0, count, *_near(material, right, (1, 2, 3), 0, count)],
+        true.explain(key).rules,
+        float,
         prompt=f"How many iterations of {key} succeed?",
         task=key,
-        explanation=material.told([key]),
+        explanation=(
+            f"A failed iteration stops none of the others, so {right} of the {count} succeed.",
+            f"{key} itself fails, but only once they have all ended.",
+        ),
     )
 
 
 def attempts(material: Material) -> Question:
     key, true = material.star, material.true
+    made, retries = len(true.starts(key)), material.job.tasks[key].max_retries
+    allowed = f"With {retries} {'retry' if retries == 1 else 'retries'}, {key} may make {retries + 1} attempts."
     return material.choice(
         "attempts",
         lambda world: len(world.starts(key)),
         _number,
-        _near(material, len(true.starts(key)), (1, 2, 3)),
+        _near(material, made, (1, 2, 3)),
         true.explain(key).rules,
+        float,
         prompt=f"How many attempts does {key} make?",
         task=key,
-        explanation=material.told([key]),
-        expect={"tasks": {key: {"attempts": len(true.starts(key))}}},
+        explanation=(*[allowed] * (made > 1), fate(true, key)),
+        expect={"tasks": {key: {"attempts": made}}},
     )
+
+
+def _how_received(true: World, key: str) -> list[str]:
+    lines = []
+    for each in true.events_of(key)[0].received:
+        source = "the value that the run was started with" if true.scenario.parameters else "its default"
+        if each.origin == "job":
+            lines.append(f"A notebook gets the job parameter `{each.name}` unasked, with {source}: `{each.value}`.")
+            lines += [f"That wins over the task's own `{each.beaten}`."] if each.beaten else []
+        elif each.written != each.value:
+            why = f", {source}" if true.job.parameters else ". A value that was set before its task failed is kept"
+            lines.append(f"`{each.written}` is replaced by `{each.value}`{why}.")
+    return lines or [
+        f"A script gets job parameters only by reference. {key} refers to none, so it gets just its own list."
+    ]
 
 
 def parameter(material: Material) -> Question:
@@ -125,35 +133,26 @@ def parameter(material: Material) -> Question:
 
     values = [*job.parameters.values(), *true.scenario.parameters.values()]
     if isinstance(own, dict):
-        spares, nothing = (
-            [*values, *own.values(), "", *(["0"] if not job.parameters else [f"{{{{job.parameters.{name}}}}}"])],
-            "No value",
-        )
-        prompt = f"Which value does the notebook {key} get for `{name}`?"
+        spares = [*values, *own.values(), "", f"{{{{job.parameters.{name}}}}}" if job.parameters else "0"]
+        prompt, nothing = f"Which value does the notebook {key} get for `{name}`?", "No value"
     else:
-        spares, nothing = [*(f"--{name} {value}" for value in values), " ".join(own), ""], "No arguments"
-        prompt = f"Which arguments does the script {key} get?"
-    lines = []
-    for each in true.events_of(key)[0].received:
-        if each.origin == "job":
-            source = "the value that the run was started with" if name in true.scenario.parameters else "its default"
-            beaten = f" It wins over the task's own `{each.beaten}`." if each.beaten else ""
-            lines.append(
-                f"{key} takes key-value parameters, so it gets the job parameter `{name}` with {source}, `{each.value}`.{beaten}"
-            )
-        elif each.written != each.value:
-            lines.append(f"`{each.written}` is replaced by `{each.value}` before {key} starts.")
+        spares = [*(f"--{name} {value}" for value in values), " ".join(own), "", f"{name}={values[-1]}"]
+        prompt, nothing = f"Which arguments does the script {key} get?", "No arguments at all"
+
+    def word(value: str) -> Option:
+        return Option(value or nothing, code=bool(value))
+
     return material.choice(
         "parameter",
         probe,
-        lambda value: Option(value or nothing, code=bool(value)),
+        word,
         spares,
         ["pushdown" if job.parameters else "task-values"],
+        lambda value: len(word(value).text),
         prompt=prompt,
         task=key,
-        explanation=tuple(
-            lines or [f"{key} takes a list of strings and refers to no job parameter, so it gets just what is listed."]
-        ),
+        events=not job.parameters,
+        explanation=tuple(_how_received(true, key)),
     )
 
 
@@ -165,23 +164,23 @@ def notified(material: Material) -> Question:
 
     holders = [material.job.notifications, *(task.notifications for task in material.job.tasks.values())]
     everyone = [address for holder in holders for addresses in holder.recipients.values() for address in addresses]
-    require(material.wanted in (None, len(probe(true))))
-    lines = ["".join(true.explain().sentence)]
-    for notice in true.trace.notices:
-        event = true.events[notice.step]
-        ended = true.rules.states[event.facts.get("ended", event.state)].label
-        subject = f"an attempt of {event.task}" if event.task else "the run"
-        lines.append(
-            f"After {span(event.time)} {subject} ends {ended}, so {names(notice.recipients)} gets a {notice.event.removeprefix('on_')} notification."
-        )
+
+    def word(addresses: frozenset[str]) -> Option:
+        return Option(names(address for address in everyone if address in addresses) or "Nobody")
+
+    require(probe(true) != probe(material.mistaken))
+    lines = list(outcome_of_run(true)[-2:])
+    for notice in reversed(true.trace.notices):
+        event, sort = true.events[notice.step], notice.event.removeprefix("on_")
+        source = f"{event.task} announces each failed attempt" if event.task else f"That result counts as a {sort}"
+        lines.append(f"{source}, so {names(notice.recipients)} is told.")
     return material.choice(
         "notified",
         probe,
-        lambda addresses: Option(
-            names([address for address in everyone if address in addresses]) or "Nobody is notified"
-        ),
-        material.shuffled(frozenset(some) for size in (0, 1, 2) for some in combinations(everyone, size)),
-        [notice.rule for notice in true.trace.notices] or ["events"],
+        word,
+        material.shuffled(frozenset(some) for size in range(4) for some in combinations(everyone, size)),
+        [notice.rule for notice in true.trace.notices],
+        lambda addresses: len(word(addresses).text),
         prompt="Who gets at least one e-mail?",
-        explanation=tuple(lines),
+        explanation=tuple(dict.fromkeys(lines)),
     )

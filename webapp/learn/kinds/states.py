@@ -1,12 +1,18 @@
 """Questions about how tasks and runs end."""
 
-from webapp.engine.explain import chain_back
+from typing import Any
+
+from msgspec.structs import replace
+
 from webapp.engine.wording import names
-from webapp.learn.asking import Material, require
+from webapp.learn.asking import Material, Probe
 from webapp.learn.question import Option, Question, Wrong
+from webapp.learn.refusal import require
+from webapp.learn.telling import fate, fates, is_routine, outcome_of_run, story
 from webapp.learn.world import World
 from webapp.model import states as s
 from webapp.model.graph import reachable
+from webapp.model.times import span
 
 USUAL = (s.SUCCESS, s.UPSTREAM_FAILED, s.EXCLUDED, s.FAILED)
 RESULTS = (s.SUCCESS, s.SUCCESS_WITH_FAILURES, s.FAILED)
@@ -24,54 +30,59 @@ def _open_tasks(material: Material) -> list[str]:
     return [key for key, task in material.job.tasks.items() if key not in stated and not task.disabled]
 
 
-def _leading_to(material: Material, key: str) -> tuple[str, ...]:
-    """The reason for a task's state, after the reasons for the states that led to it."""
-    true = material.true
-    links = chain_back(true.history, true.explain(key).steps).links
-    earlier = [
-        event.task for step, _ in links if (event := true.events[step]).task and not event.scope and not event.injected
-    ]
-    return material.told(dict.fromkeys([*filter(None, earlier[:3]), key]))
+def rare_states(true: World) -> list[str]:
+    """Offered whenever the job brings them to mind, or else being offered would mark them as right."""
+    present = set(map(s.reported, true.states.values()))
+    return [*[s.DISABLED] * (s.DISABLED in present), *[s.UPSTREAM_CANCELED] * (s.CANCELED in present)]
 
 
 def end_state(material: Material) -> Question:
     key = material.pick(_open_tasks(material), _state)
-    present = [
-        state for state in map(s.reported, material.true.states.values()) if state in (s.DISABLED, s.UPSTREAM_CANCELED)
-    ]
+    return ask_end_state(material, key, lambda world: _state(world, key))
+
+
+def ask_end_state(material: Material, key: str, probe: Probe[str], **fields: Any) -> Question:
+    true = material.true
     return material.choice(
         "end-state",
-        lambda world: _state(world, key),
+        probe,
         material.state_option,
-        [*present, *material.shuffled(USUAL)],
-        material.true.explain(key).rules,
-        prompt=f"How does {key} end?",
+        [*rare_states(true), s.SUCCESS, *material.shuffled(USUAL)],
+        true.explain(key).rules,
+        prompt=f"In which state does {key} end?",
         task=key,
-        explanation=_leading_to(material, key),
-        expect={"tasks": {key: _state(material.true, key)}},
+        explanation=story(true, key),
+        expect={"tasks": {key: _state(true, key)}},
+        **fields,
     )
 
 
 def result(material: Material) -> Question:
+    require(material.wanted in (None, material.true.result))
+    # Whether a run that ends on the stroke of its timeout has timed out is nothing to be examined on.
+    require(material.true.result != s.SUCCESS or material.true.trace.end != material.job.timeout)
+    question = ask_result(material, lambda world: world.result, timed=bool(material.job.timeout))
+    if not material.job.timeout:
+        return question
+    needed = span(material.true.varied(replace(material.job, timeout=0)).trace.end)
+    clock = f"The timeout goes by the clock, and the longest path through the job takes {needed}."
+    return replace(question, explanation=(clock, *question.explanation))
+
+
+def ask_result(material: Material, probe: Probe[str], **fields: Any) -> Question:
     true = material.true
-    require(material.wanted in (None, true.result if true.result in RESULTS else "other"))
-    why = true.explain()
-    leaves = [key for key in material.job.tasks if not material.job.children[key]]
-    named = [f"{key} ({true.rules.states[true.states[key]].label})" for key in leaves[:8]]
-    stopped = true.result not in RESULTS
+    reminded = {s.CANCELED: s.CANCELED, s.DISABLED: s.SKIPPED, s.TIMEDOUT: s.TIMEDOUT}
+    rare = [result for state, result in reminded.items() if state in true.states.values()]
     return material.choice(
         "result",
-        lambda world: world.result,
+        probe,
         material.state_option,
-        [*RESULTS, s.CANCELED if s.CANCELED in true.states.values() else material.rng.choice((s.SKIPPED, s.CANCELED))],
-        why.rules,
+        [*RESULTS, *rare, material.rng.choice((s.SKIPPED, s.CANCELED))],
+        true.explain().rules,
         prompt="What is the result of the run?",
-        timed=bool(material.job.timeout),
-        explanation=(
-            *([] if stopped else [f"The {'leaves are' if len(leaves) > 1 else 'only leaf is'} {names(named)}."]),
-            "".join(why.sentence),
-        ),
+        explanation=outcome_of_run(true),
         expect={"result": true.result},
+        **fields,
     )
 
 
@@ -87,24 +98,23 @@ def paint(material: Material) -> Question:
     puzzling = [
         key
         for key in _open_tasks(material)
-        if material.true.states[key] != s.SUCCESS
+        if not is_routine(material.true, key, material.true.history.last)
         or material.job.tasks[key].condition
-        or material.job.tasks[key].run_if != material.rules.default_run_if
-        or (material.target and _state(material.mistaken, key) != s.SUCCESS)
+        or _state(material.mistaken, key) != s.SUCCESS
     ]
     known = tuple(
         Wrong(tuple(map(palette.index, states)), name) for states, name in wrongs.items() if set(states) <= set(palette)
     )
-    require(not material.target or any(wrong.misconception == material.target.id for wrong in known))
+    require(puzzling and known and material.target and known[0].misconception == material.target.id)
     return material.question(
-        material.true.explain((puzzling or keys)[0]).rules,
+        material.true.explain(puzzling[0]).rules,
         form="paint",
         prompt="Paint the state in which each task ends.",
         items=keys,
         options=tuple(map(material.state_option, palette)),
         answer=tuple(map(palette.index, right)),
         wrongs=known,
-        explanation=material.told(puzzling[:8] or keys[:1]),
+        explanation=fates(material.true, puzzling),
         expect={"tasks": dict(zip(keys, right, strict=True))},
     )
 
@@ -118,18 +128,19 @@ def true_false(material: Material) -> Question:
     def probe(world: World) -> str:
         return _state(world, key) if key else world.result
 
-    right, _ = material.answers(probe, "true-false")
+    right = probe(true)
+    require(probe(material.mistaken) != right and material.is_fair(probe, right))
     holds = material.rng.random() < 0.5
     claimed = right if holds else probe(material.mistaken)
-    why = true.explain(key)
+    why, label = true.explain(key), true.rules.states[claimed].label
     return material.question(
         why.rules,
-        prompt=f"True or false: {key or 'the run'} ends {true.rules.states[claimed].label}.",
+        prompt=f"True or false: {f'{key} ends in the state' if key else 'the run has the result'} {label}.",
         task=key,
         options=(Option("True"), Option("False")),
         answer=(int(not holds),),
         wrongs=(Wrong((int(holds),), material.target.id if material.target else ""),),
-        explanation=_leading_to(material, key) if key else ("".join(why.sentence),),
+        explanation=story(true, key) if key else outcome_of_run(true),
         expect={"tasks": {key: right}} if key else {"result": right},
     )
 
@@ -140,19 +151,18 @@ def branch(material: Material) -> Question:
         on.outcome: child for child in job.children[key] for on in job.tasks[child].depends_on if on.task_key == key
     }
     words = {
-        "true": Option(f"It takes the true branch, to {taken['true']}"),
-        "false": Option(f"It takes the false branch, to {taken['false']}"),
-        s.FAILED: Option("It fails, and neither of its branches runs"),
-        s.DISABLED: Option("It is Disabled, and neither of its branches runs"),
+        "true": Option(f"It comes out true, so {taken['true']} runs"),
+        "false": Option(f"It comes out false, so {taken['false']} runs"),
+        s.FAILED: Option("It fails, and neither of the branches runs"),
+        s.DISABLED: Option("It is Disabled, like both branches"),
     }
 
     def probe(world: World) -> str | None:
         last = world.events_of(key)[-1]
-        answer = last.facts.get("outcome", last.state)
+        answer: str = last.facts.get("outcome", last.state)
         # Read as numbers, a boolean is no operand at all, which is not what that belief's holder would say.
         return answer if answer in words and last.reason != "bad-operand" else None
 
-    require(material.wanted in (None, probe(material.true)))
     return material.choice(
         "branch",
         probe,
@@ -161,7 +171,7 @@ def branch(material: Material) -> Question:
         material.true.explain(key).rules,
         prompt=f"What does {key} do?",
         task=key,
-        explanation=material.told([key]),
+        explanation=(fate(material.true, key),),
         expect={
             "tasks": {
                 key: {
@@ -178,32 +188,23 @@ def which_run(material: Material) -> Question:
         return frozenset(key for key in world.job.tasks if world.starts(key))
 
     right, job = probe(material.true), material.job
-    lines = []
+    lines, passed = [], set()
     for entry in material.true.scenario.only or ():
         key = entry.strip("+")
-        reach = {
-            (True, False): " and the tasks above it",
-            (False, True): " and the tasks below it",
-            (True, True): " and the tasks above and below it",
-        }
-        lines.append(f"`{entry}` selects {key}{reach.get((entry[0] == '+', entry[-1] == '+'), ' alone')}.")
-    off = [key for key, task in job.tasks.items() if task.disabled]
-    lines += [
-        f"{key} is disabled: it runs because it is named."
-        if key in right
-        else f"{key} is disabled and not named, so a + stops there."
-        for key in off
-    ]
-    if any(parent not in right for key in right for parent in job.parents[key]):
-        lines.append("A selected task runs although its parent was left out.")
-    return material.choice(
+        ways = {"above": job.parents} if entry.startswith("+") else {}
+        ways |= {"below": job.children} if entry.endswith("+") else {}
+        passed |= {other for way in ways.values() for other in reachable([key], way)}
+        lines.append(f"`{entry}` selects {key} {f'and the tasks {names(ways)} it' if ways else 'alone'}.")
+    for key in (key for key, task in job.tasks.items() if task.disabled):
+        lines += [f"{key} is disabled, but it runs because it is named."] * (key in right)
+        lines += [f"A + neither picks up {key}, which is disabled, nor passes through it."] * (key in passed)
+    if orphans := [key for key in job.tasks if key in right and not right.issuperset(job.parents[key])]:
+        lines.append(f"A parent that was left out does not hold back {names(orphans)}.")
+    return material.choice_of_tasks(
         "which-run",
         probe,
-        material.set_option,
-        [frozenset(reachable([material.star], job.children)), *material.sets_near(right, list(job.tasks))][
-            material.rng.randrange(2) :
-        ],
-        ["only"],
+        list(job.tasks),
+        rules=["only"],
         prompt="Which tasks run?",
         explanation=tuple(lines),
         expect={"tasks": {key: _state(material.true, key) for key in job.tasks}},
