@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from webapp.cli.drawing import draw
 from webapp.cli.printing import plain
+from webapp.cli.quizzing import quiz
 from webapp.cli.serving import serve
-from webapp.cli.simulating import draw, run, show, test
+from webapp.cli.simulating import run, show, test
 from webapp.model.errors import BadInputError, suggestion
 
 
@@ -33,7 +35,9 @@ class _Dagplay(click.Group):
 
 
 @click.group(
-    cls=_Dagplay, commands=[serve, show, run, draw, test], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Dagplay,
+    commands=[serve, show, run, draw, test, quiz],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="dagplay")
 def main() -> None:

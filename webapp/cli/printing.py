@@ -35,7 +35,7 @@ def print_json(value: Any) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value), indent=2).decode())
 
 
-def _table(rows: list[list[str]]) -> str:
+def table(rows: list[list[str]]) -> str:
     widths = [max(len(click.unstyle(cell)) for cell in column) for column in zip(*rows, strict=True)]
     padded = [
         [cell + " " * (width - len(click.unstyle(cell))) for cell, width in zip(row, widths, strict=True)]
@@ -56,7 +56,7 @@ def print_jobs(jobs: list[Job]) -> None:
             remarks = [f"after {parents}"] * bool(parents) + ["disabled"] * task.disabled
             remarks += [f"Run if: {rules.run_if[task.run_if].label}"] * (task.run_if != rules.default_run_if)
             rows.append([plain(task.key), plain(task_type(task.kind).label), plain("; ".join(remarks))])
-        click.echo(_table(rows))
+        click.echo(table(rows))
 
 
 def _state(state: str) -> str:
@@ -87,7 +87,7 @@ def _began(task: dict[str, Any]) -> float:
 
 
 def print_result(result: dict[str, Any]) -> None:
-    click.echo(_table(_task_rows(result["tasks"])))
+    click.echo(table(_task_rows(result["tasks"])))
     took = "" if result["duration"] is None else f" after {span(result['duration'])}"
     click.echo(f"\n{_state(result['result'])}{took}. {_why(result)}")
     for choice in result["choices"]:
