@@ -5,14 +5,15 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from benchmarks.make_job import SHAPES
 from benchmarks.timing import fastest, job_from, job_text, table
 from webapp.diagram import layout, picture
-from webapp.diagram.export import standalone_svg
+from webapp.diagram.export import diagram_file
 
-PEER_SECONDS = 30
+PEER_SECONDS, RUNS = 12, 7
 
 
 def forget_layouts() -> None:
@@ -20,18 +21,24 @@ def forget_layouts() -> None:
     picture._plan.cache_clear()
 
 
-def peer(engine: str, folder: Path, runs: int) -> float | None:
-    """Milliseconds; None if one layout takes longer than the limit."""
-    command = ["node", str(Path(__file__).with_name("peer_layout.js")), engine, str(folder / "job.json"), str(runs)]
-    environment = os.environ | {"NODE_PATH": str(folder / "node_modules")}
+def peer(engine: str, folder: Path) -> float | None:
+    """Milliseconds; None if one layout takes longer than the limit, and infinite if the peer gives up."""
+
+    def best_of(runs: int, timeout: float | None) -> float:
+        script = Path(__file__).with_name("peer_layout.js")
+        command = ["node", str(script), engine, str(folder / "job.json"), str(runs)]
+        environment = os.environ | {"NODE_PATH": str(folder / "node_modules")}
+        return float(subprocess.run(command, env=environment, capture_output=True, check=True, timeout=timeout).stdout)
+
     try:
-        return float(
-            subprocess.run(command, env=environment, capture_output=True, check=True, timeout=PEER_SECONDS).stdout
-        )
+        cold = best_of(1, PEER_SECONDS)
     except subprocess.TimeoutExpired:
-        return peer(engine, folder, 1) if runs > 1 else None
-    except subprocess.CalledProcessError:
         return None
+    except subprocess.CalledProcessError:
+        return inf
+    # The first run includes the JavaScript engine's warm-up, so it is repeated as often as the limit allows.
+    runs = min(RUNS, int(1000 * PEER_SECONDS / cold))
+    return min(cold, best_of(runs, None)) if runs > 1 else cold
 
 
 def rows(seed: int, folder: Path) -> Iterator[list[object]]:
@@ -39,11 +46,12 @@ def rows(seed: int, folder: Path) -> Iterator[list[object]]:
         for shape in SHAPES:
             text = job_text(shape, tasks, seed)
             (folder / "job.json").write_text(text)
-            ours = fastest(partial(standalone_svg, job_from(text)), before=forget_layouts)
-            peers = [peer(engine, folder, 5 if tasks == 100 else 2) for engine in ("elk", "dagre")]
-            best = min((time for time in peers if time), default=None)
-            ratio = f"{best / ours:.1f}×" if best else "no peer finished"
-            yield [shape, f"{tasks:,}", ours, *(time or "did not finish" for time in peers), ratio]
+            ours = fastest(partial(diagram_file, job_from(text)), RUNS, before=forget_layouts)
+            peers = [peer(engine, folder) for engine in ("elk", "dagre")]
+            best = min(1000 * PEER_SECONDS if time is None else time for time in peers)
+            ratio = "both failed" if best == inf else f"{'' if best in peers else 'over '}{best / ours:.1f}×"
+            cells = [{None: f"over {PEER_SECONDS} s", inf: "failed"}.get(time, time) for time in peers]
+            yield [shape, f"{tasks:,}", ours, *cells, ratio]
 
 
 def run(seed: int) -> None:

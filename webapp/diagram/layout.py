@@ -1,44 +1,30 @@
-"""Where the cards go. Graphviz sees only numbers and sizes, so no user's text reaches its parser.
+"""Where the cards go. Graphviz sees only numbers and sizes, so no user's text reaches its parser."""
 
-Positions are (along, across): along the flow of the job, and across it. That makes left-right and top-down one problem.
-"""
-
-from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import graphviz
-from msgspec import Struct
 
-from webapp.diagram.graphviz_worker import WORKER, run_dot
+from webapp.diagram.graphviz_worker import run_dot
+from webapp.diagram.grid import in_grid
+from webapp.diagram.structure import Layout, Pair, Point, Structure
+from webapp.diagram.workers import Workers
 
-Point = tuple[float, float]
-Pair = tuple[int, int]
-
+WORKERS = Workers(run_dot.__module__, most=3)
 TIME_LIMIT = 4.0
 HUB = 12
 """A task with more parents than this has its already-implied edges left out of the layout."""
+LONGEST_LINE = 40
+"""More cards than this in one rank, or more ranks than this in a thin job, are wrapped."""
 
 _POINTS_PER_INCH = 72
+# The span is about how many ranks all the edges cross together, which is what Graphviz's time depends on.
 _CAREFUL_SPAN = 140
 _IN_PROCESS_SPAN = 400
-_MOST_SPAN = 60_000
+_MOST_SPAN = 3000
+_MOST_RANKS_PASSED = 1000
+"""Graphviz makes room for each edge at each rank that it passes, so many long edges scatter the cards."""
 _QUICK = {"nslimit": "0.2", "nslimit1": "1", "mclimit": "0.05", "remincross": "false", "splines": "none"}
-
-
-class Structure(Struct, frozen=True):
-    sizes: tuple[Point, ...]
-    edges: tuple[Pair, ...]
-    """Distinct (parent, child) positions in `sizes`."""
-    gaps: Point
-
-
-class Layout(Struct, frozen=True):
-    centres: list[Point]
-    routes: dict[Pair, list[Point]]
-    """Graphviz's spline for an edge, where it drew one."""
-    implied: frozenset[Pair]
-    span: int
-    """About how many ranks all the edges cross together, which is what a layout costs."""
 
 
 @lru_cache(maxsize=128)
@@ -59,12 +45,26 @@ def lay_out(structure: Structure) -> Layout:
     edges = [edge for edge in structure.edges if edge not in implied]
     span = sum(ranks[child] - ranks[parent] for parent, child in edges)
 
-    plain = None
-    if span <= _MOST_SPAN:
-        dot = _dot(structure, edges, careful=span <= _CAREFUL_SPAN and len(parents) < 80)
-        plain = run_dot(dot) if span <= _IN_PROCESS_SPAN else WORKER.run(dot, TIME_LIMIT)
-    centres, routes = _read_plain(plain, len(parents)) if plain else (_in_columns(structure, ranks, parents), {})
-    return Layout(centres, routes, frozenset(implied), span)
+    members: list[list[int]] = [[] for _ in range(max(ranks) + 1)]
+    for task, rank in enumerate(ranks):
+        members[rank].append(task)
+    widest = max(map(len, members))
+    shapely = widest <= LONGEST_LINE and len(members) <= max(LONGEST_LINE, 4 * widest)
+    if shapely and span <= min(_MOST_SPAN, len(edges) + _MOST_RANKS_PASSED):
+        careful = span <= _CAREFUL_SPAN and len(parents) < 80
+        dots = [_dot(structure, edges, careful)]
+        # Graphviz pulls a root down beside its child, where it may widen the picture.
+        if structure.narrow and careful and len(members[0]) > 1:
+            dots.append(_dot(structure, edges, careful, first=members[0]))
+        answers = [run_dot(dot) if span <= _IN_PROCESS_SPAN else WORKERS.ask(dot, TIME_LIMIT) for dot in dots]
+        if layouts := [_read_plain(plain, len(parents), frozenset(implied)) for plain in answers if plain]:
+            return min(layouts, key=_breadth)
+    return in_grid(structure, members, edges, frozenset(implied))
+
+
+def _breadth(layout: Layout) -> float:
+    across = [centre[1] for centre in layout.centres]
+    return round(max(across) - min(across))
 
 
 def _ranks_and_ancestors(parents: list[list[int]], children: list[list[int]]) -> tuple[list[int], list[int]]:
@@ -82,7 +82,7 @@ def _ranks_and_ancestors(parents: list[list[int]], children: list[list[int]]) ->
     return ranks, ancestors
 
 
-def _dot(structure: Structure, edges: list[Pair], careful: bool) -> str:
+def _dot(structure: Structure, edges: list[Pair], careful: bool, first: Sequence[int] = ()) -> str:
     def inches(points: float) -> str:
         return f"{points / _POINTS_PER_INCH:.3f}"
 
@@ -105,10 +105,12 @@ def _dot(structure: Structure, edges: list[Pair], careful: bool) -> str:
         for n, size in enumerate(structure.sizes)
     ]
     graph.body += [f"{parent}->{child};" for parent, child in edges]
+    if first:
+        graph.body.append(f"{{rank=min;{';'.join(map(str, first))}}}")
     return str(graph.source)
 
 
-def _read_plain(plain: str, count: int) -> tuple[list[Point], dict[Pair, list[Point]]]:
+def _read_plain(plain: str, count: int, implied: frozenset[Pair]) -> Layout:
     lines = [line.split() for line in plain.replace("\\\n", "").splitlines()]
     top = float(lines[0][3])
 
@@ -116,25 +118,11 @@ def _read_plain(plain: str, count: int) -> tuple[list[Point], dict[Pair, list[Po
         return (top - float(y)) * _POINTS_PER_INCH, float(x) * _POINTS_PER_INCH
 
     centres: list[Point] = [(0, 0)] * count
-    routes = {}
+    splines = {}
     for line in lines:
         if line[0] == "node":
             centres[int(line[1])] = point(line[2], line[3])
         elif line[0] == "edge" and line[3].isdigit():
             numbers = line[4 : 4 + 2 * int(line[3])]
-            routes[int(line[1]), int(line[2])] = list(map(point, numbers[::2], numbers[1::2]))
-    return centres, routes
-
-
-def _in_columns(structure: Structure, ranks: list[int], parents: list[list[int]]) -> list[Point]:
-    """The plain layout for when Graphviz would take too long: each rank in the order of its parents."""
-    step = [max(size[axis] for size in structure.sizes) + structure.gaps[axis] for axis in (0, 1)]
-    columns: dict[int, list[int]] = defaultdict(list)
-    for task, rank in enumerate(ranks):
-        columns[rank].append(task)
-    centres: list[Point] = [(0, 0)] * len(ranks)
-    for rank, column in sorted(columns.items()):
-        column.sort(key=lambda task: sum(centres[parent][1] for parent in parents[task]) / max(1, len(parents[task])))
-        for place, task in enumerate(column):
-            centres[task] = (rank * step[0], (place - len(column) / 2) * step[1])
-    return centres
+            splines[int(line[1]), int(line[2])] = list(map(point, numbers[::2], numbers[1::2]))
+    return Layout(centres, implied, splines)

@@ -53,6 +53,10 @@ class StateStyle(Struct, frozen=True):
     glyph: str
     dashes: str = ""
 
+    @property
+    def border(self) -> str:
+        return "outline" if self.colour == "waiting" else self.colour
+
 
 NEVER_RAN, SWITCHED_OFF = "6 4", "2 4"
 
@@ -74,3 +78,23 @@ STATE_STYLES = {
     states.DESELECTED: StateStyle("disabled", "square-dashed", SWITCHED_OFF),
     states.SKIPPED: StateStyle("disabled", "skip-forward", SWITCHED_OFF),
 }
+
+
+def literal(name: str) -> str:
+    """Exported files are always light."""
+    return COLOURS[name].light
+
+
+class Paint(Struct, frozen=True):
+    ink: str
+    fill: str
+    border: str
+    dashes: str = ""
+
+
+def paint_of(state: str) -> Paint:
+    """A card's literal colours. In a design it may have no state."""
+    if not state:
+        return Paint(literal("text"), literal("card"), literal("outline"))
+    style = STATE_STYLES[state]
+    return Paint(literal(style.colour), literal(f"{style.colour}-fill"), literal(style.border), style.dashes)

@@ -1,15 +1,16 @@
 """A job as cards and edges on a page. States are not part of it, so a replay never lays out again."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from statistics import fmean
 
 from msgspec import Struct
 
-from webapp.diagram.layout import Point, Structure, lay_out
+from webapp.diagram.layout import lay_out
 from webapp.diagram.lettering import fitted, width_of
-from webapp.diagram.routing import Router, path_through
+from webapp.diagram.routing import Router, path_round, path_through
+from webapp.diagram.structure import Point, Structure
 from webapp.engine.platforms import rules_for
 from webapp.model.job import Job, Task
 from webapp.model.task_types import task_type
@@ -76,12 +77,12 @@ class Picture(Struct, frozen=True):
         return self.card_width - (COMPACT_MARGINS + 14 if self.compact else NAME_MARGINS)
 
 
-_PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
+PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def card_id(key: str) -> str:
     """The same from edit to edit, so that a card can glide to its new place."""
-    return f"t-{key}" if _PLAIN_KEY.fullmatch(key) else f"x-{key.encode().hex()}"
+    return f"t-{key}" if PLAIN_KEY.fullmatch(key) else f"x-{key.encode().hex()}"
 
 
 def edge_id(parent: str, child: str, outcome: str | None) -> str:
@@ -150,20 +151,18 @@ def _plan(
     sizes = tuple((height, width) if top_down else (width, height) for height in heights)
     gaps = (62 if branching else 46, 12 if compact else 26) if top_down else (76 if branching else 52, 30)
     margin = 12 if compact else MARGIN
-    structure = Structure(sizes, tuple(dict.fromkeys(link[:2] for link in links)), gaps)
+    structure = Structure(sizes, tuple(dict.fromkeys(link[:2] for link in links)), gaps, compact)
     layout = lay_out(structure)
     centres, router = layout.centres, Router(structure, layout)
 
     # Each outcome leaves on the side where its tasks are, so that the two never cross.
     offsets: dict[tuple[int, str | None], float] = {}
+    sides: dict[tuple[int, str | None], list[float]] = defaultdict(list)
+    for parent, child, outcome in links:
+        if outcome:
+            sides[parent, outcome].append(centres[child][1])
     for task in branching:
-        true, false = (
-            fmean(
-                [centres[child][1] for parent, child, its in links if (parent, its) == (task, outcome)]
-                or [centres[task][1]]
-            )
-            for outcome in ("true", "false")
-        )
+        true, false = (fmean(sides[task, outcome] or [centres[task][1]]) for outcome in ("true", "false"))
         reach = (width / 5 if top_down else 15) * (1 if true <= false else -1)
         offsets |= {(task, "true"): -reach, (task, "false"): reach}
 
@@ -201,7 +200,8 @@ def _plan(
     for link, route in zip(links, routes, strict=True):
         spots = list(map(on_page, route))
         middle = ((spots[0][0] + spots[1][0]) // 2, (spots[0][1] + spots[1][1]) // 2)
-        lines.append((path_through([*spots], top_down), middle, link[:2] in layout.implied))
+        path = path_round(spots) if link[:2] in layout.returning else path_through(spots, top_down)
+        lines.append((path, middle, link[:2] in layout.implied))
     ports: list[tuple[Port, ...]] = [
         (port(task, "true"), port(task, "false")) if task in branching else (port(task, None),)
         for task in range(len(sizes))

@@ -5,29 +5,32 @@ from io import BytesIO
 from flask import Blueprint, send_file
 from werkzeug.wrappers import Response
 
-from webapp.diagram.export import standalone_svg
+from webapp.diagram.export import FORMATS, diagram_file
 from webapp.formats.exporting import slug
 from webapp.views.bench import Bench
 from webapp.views.playback import Playback
 
 blueprint = Blueprint("diagrams", __name__)
 
-
-def _file(svg: str, name: str) -> Response:
-    return send_file(BytesIO(svg.encode()), "image/svg+xml", as_attachment=True, download_name=f"{slug(name)}.svg")
+_FILE = f"diagram.<any({', '.join(FORMATS)}):ending>"
 
 
-@blueprint.get("/jobs/<job_id>/design/diagram.svg")
-def design(job_id: str) -> Response:
+def _download(drawn: bytes, name: str, ending: str) -> Response:
+    mimetype = FORMATS[ending].mimetype
+    return send_file(BytesIO(drawn), mimetype, as_attachment=True, download_name=f"{slug(name)}.{ending}")
+
+
+@blueprint.get(f"/jobs/<job_id>/design/{_FILE}")
+def design(job_id: str, ending: str) -> Response:
     bench = Bench(job_id, "design")
-    return _file(standalone_svg(bench.job, top_down=bench.view.top_down), bench.job.name)
+    return _download(diagram_file(bench.job, top_down=bench.view.top_down, ending=ending), bench.job.name, ending)
 
 
-@blueprint.get("/jobs/<job_id>/replay/diagram.svg")
-@blueprint.get("/jobs/<job_id>/runs/<run_id>/diagram.svg")
-def replay(job_id: str, run_id: str | None = None) -> Response:
-    playback = Playback(Bench(job_id, "replay", run_id))
-    svg = standalone_svg(
-        playback.job, playback.history.trace, step=playback.step, scope=playback.scope, top_down=playback.view.top_down
+@blueprint.get(f"/jobs/<job_id>/replay/{_FILE}")
+@blueprint.get(f"/jobs/<job_id>/runs/<run_id>/{_FILE}")
+def replay(job_id: str, ending: str, run_id: str | None = None) -> Response:
+    shown = Playback(Bench(job_id, "replay", run_id))
+    drawn = diagram_file(
+        shown.job, shown.history.trace, shown.step, shown.scope, shown.view.top_down, ending, time=shown.time
     )
-    return _file(svg, playback.job.name)
+    return _download(drawn, shown.job.name, ending)

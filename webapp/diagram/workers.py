@@ -1,0 +1,87 @@
+"""Processes for native code, which holds the GIL and cannot be interrupted."""
+
+import atexit
+import json
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+Process = subprocess.Popen[bytes]
+
+
+class Workers:
+    """Runs a module that calls `serve`. Each question gets a process to itself, so a slow one delays no other."""
+
+    def __init__(self, module: str, most: int) -> None:
+        # -P keeps a folder named webapp in the user's working directory from being taken for this package.
+        self.command = [sys.executable, "-P", "-m", module]
+        self._places = threading.BoundedSemaphore(most)
+        self._lock = threading.Lock()
+        self._idle: list[Process] = []
+        self._busy: set[Process] = set()
+        atexit.register(self.stop)
+
+    def ask(self, question: str, seconds: float) -> str | None:
+        """None if the answer takes longer than `seconds` or the process dies, and at once if all are busy."""
+        if not self._places.acquire(blocking=False):
+            return None
+        try:
+            process = self._take()
+            answer = _exchange(process, question, seconds)
+            if answer is None:
+                _end(process)
+            with self._lock:
+                self._busy.discard(process)
+                if answer is not None:
+                    self._idle.append(process)
+            return answer
+        finally:
+            self._places.release()
+
+    def _take(self) -> Process:
+        with self._lock:
+            while self._idle and self._idle[-1].poll() is not None:
+                _end(self._idle.pop())
+            if not self._idle:
+                self._idle.append(subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+            self._busy.add(process := self._idle.pop())
+            return process
+
+    def stop(self) -> None:
+        with self._lock:
+            for process in self._busy:
+                process.kill()
+            while self._idle:
+                _end(self._idle.pop())
+
+
+def _exchange(process: Process, question: str, seconds: float) -> str | None:
+    assert process.stdin
+    assert process.stdout
+    limit = threading.Timer(seconds, process.kill)
+    limit.daemon = True
+    limit.start()
+    try:
+        process.stdin.write(json.dumps(question).encode() + b"\n")
+        process.stdin.flush()
+        return str(json.loads(process.stdout.readline()))
+    except (OSError, ValueError):
+        return None
+    finally:
+        limit.cancel()
+
+
+def _end(process: Process) -> None:
+    with suppress(OSError), process:
+        process.kill()
+
+
+def serve(answer: Callable[[str], str]) -> None:
+    """Answer each JSON-quoted line of input with another."""
+    # Ctrl+C reaches the whole process group, and this process ends when its input does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for line in sys.stdin:
+        print(json.dumps(answer(json.loads(line))), flush=True)
