@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from webapp.engine.history import History
+from webapp.engine.recorded.sentences import RECORDED
 from webapp.engine.rules import Grade, Rules
 from webapp.engine.wording import Name, Sentence, filled, narrate, states_phrase
 from webapp.model.job import Job
@@ -20,6 +21,8 @@ class Explanation(Struct, frozen=True):
     asides: tuple[str, ...] = ()
     steps: tuple[int, ...] = ()
     """The steps that the sentence tells of."""
+    expected: str = ""
+    """In a real run, what the rules would have given instead."""
 
 
 def explain_task(history: History, job: Job, rules: Rules, key: str, step: int, scope: Scope = ()) -> Explanation:
@@ -35,6 +38,9 @@ def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanati
     # Of a plain success there is only one thing to ask: why it was allowed to start.
     deciding = events[:1] if events[-1].reason == "succeeded" else events[::-1]
     decided = tuple(dict.fromkeys(rule for event in deciding for rule in event.rules))
+    expected = next((event.expected for event in events if event.expected), "")
+    # Why a task was let start is no ground for how a real attempt ended.
+    grade = rules.grade(decided if deciding[0].rules and not expected else ())
     asides = tuple(dict.fromkeys(rule for event in events for rule in event.asides if rule not in decided))
     sentence: Sentence = []
     told_of = list(zip(steps, events, strict=True))
@@ -44,8 +50,8 @@ def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanati
         sentence += [" It", *told[2:]] if sentence and not told[0] else told
         # A brief states the usual reading, so it would be untrue of the other.
         supporting = [rule for rule in (*event.rules[1:], *event.asides) if rule not in rules.other_readings]
-        sentence += [f" {brief}" for rule in supporting if (brief := rules.by_id[rule].brief)]
-    return Explanation(events[-1].state, sentence, decided, rules.grade(decided), asides, tuple(steps))
+        sentence += [f" {brief}" for rule in supporting if event.rules and (brief := rules.by_id[rule].brief)]
+    return Explanation(events[-1].state, sentence, decided, grade, asides, tuple(steps), expected)
 
 
 def _blocked(history: History, job: Job, rules: Rules, key: str, step: int, scope: Scope) -> Explanation:
@@ -64,6 +70,8 @@ def _blocked(history: History, job: Job, rules: Rules, key: str, step: int, scop
     reason = rules.reasons["not-called" if not begun else "waiting" if awaited else "ready"]
     names = states_phrase(((Name(parent), BLOCKED) for parent in sorted(set(awaited))), rules)
     decided = (reason.rule, "disabled-keeps-order") if through_a_gap else (reason.rule,)
+    if history.trace.origin and not awaited:
+        return Explanation(BLOCKED, filled(RECORDED["real-ready"], {"task": Name(key)}), (), Grade.RECORDED)
     return Explanation(
         BLOCKED, filled(reason.sentence, {"task": Name(key), "causes": names}), decided, rules.grade(decided)
     )
@@ -99,6 +107,9 @@ def chain_back(history: History, steps: tuple[int, ...]) -> Chain:
 
 def untold_failures(history: History) -> list[int]:
     """The steps at which a task failed for good and neither it, anything inside it, nor its run announced a failure."""
+    if history.trace.origin:
+        # The record of a real run does not say who was told.
+        return []
     told = set()
     for notice in history.trace.notices:
         if notice.event == "on_failure":

@@ -4,7 +4,7 @@ from typing import Any
 
 from webapp.engine.explain import Explanation, explain_steps, explain_task, untold_failures
 from webapp.engine.history import History
-from webapp.engine.rules import Rules
+from webapp.engine.rules import Grade, Rules
 from webapp.engine.wording import name_of, tell_choice
 from webapp.model.job import Job
 from webapp.model.scenario import Scope
@@ -55,8 +55,10 @@ def result_of(trace: Trace, job: Job, rules: Rules) -> dict[str, Any]:
     }
 
 
-def _reasoning(why: Explanation) -> dict[str, str]:
-    return {"why": "".join(why.sentence), "rule": why.rules[0], "grade": why.grade.name.lower()}
+def _reasoning(why: Explanation) -> dict[str, str | None]:
+    rule = None if why.grade == Grade.RECORDED else why.rules[0]
+    fields = {"why": "".join(why.sentence), "rule": rule, "grade": why.grade.name.lower()}
+    return fields | ({"expected": why.expected} if why.expected else {})
 
 
 def task_results(history: History, job: Job, rules: Rules, scope: Scope, step: int) -> dict[str, Any]:

@@ -12,6 +12,8 @@ WAIT = "WAIT"
 class Grade(IntEnum):
     """How well a rule is known. A greater grade is a weaker one."""
 
+    RECORDED = -1
+    """No rule's grade: the state is taken from the record of a real run."""
     DOCUMENTED = 0
     OBSERVED = 1
     ASSUMED = 2
@@ -237,4 +239,4 @@ class Rules:
 
     def grade(self, rule_ids: Iterable[str]) -> Grade:
         """A conclusion is as sure as the weakest rule under it."""
-        return max(self.by_id[rule].grade for rule in rule_ids)
+        return max((self.by_id[rule].grade for rule in rule_ids), default=Grade.RECORDED)

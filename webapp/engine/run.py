@@ -6,26 +6,22 @@ from typing import Any
 
 from webapp.engine.agenda import END, START, STRIKE, Order, Timer
 from webapp.engine.ending import Ending
+from webapp.engine.judgement import judge_result, named_by, rests_on_failed_condition, seen_as
 from webapp.engine.recorder import WARNING, Recorder
-from webapp.engine.rules import RUN, WAIT, Ruling, last, leaf
+from webapp.engine.rules import RUN, WAIT, Ruling
 from webapp.engine.selection import Selection, disabled_tasks, select
 from webapp.engine.task_run import TaskRun
 from webapp.engine.wording import counted
-from webapp.model.graph import reachable
 from webapp.model.job import Dependency, Job
 from webapp.model.scenario import UNSCRIPTED, Scope, Script
 from webapp.model.states import (
     BLOCKED,
     CANCELED,
-    DESELECTED,
     DISABLED,
-    EXCLUDED,
     FAILED,
     GOING,
     RUNNING,
-    SWITCHED_OFF,
     TIMEDOUT,
-    UNTAKEN,
     UPSTREAM_CANCELED,
     WAITING_FOR_RETRY,
 )
@@ -156,24 +152,11 @@ class Run:
                 if not self._unreleased[child] and self.rules.policies.switched_off_keeps_order:
                     self._after(0, END, partial(self._release, child), child)
                 continue
-            state = self._seen_as(parent, dependency)
+            state = seen_as((parent.state, parent.outcome, dependency), self.rules)
             if state not in self._seen[child] and not (state == DISABLED and child in self._selection.starved):
                 self._seen[child] |= {state}
             if self.tasks[child].state == BLOCKED and self._ruling(child).row.verdict != WAIT:
                 self._after(0, START, partial(self._judge, child), child)
-
-    def _seen_as(self, parent: TaskRun, dependency: Dependency, untaken: bool | None = None) -> str:
-        if dependency.outcome is None:
-            return parent.state
-        if parent.outcome is not None:
-            return parent.state if parent.outcome == dependency.outcome else UNTAKEN
-        if untaken is None:
-            untaken = self.rules.policies.failed_condition_is_untaken
-        return UNTAKEN if untaken and self._gave_no_outcome(parent) else parent.state
-
-    def _gave_no_outcome(self, condition: TaskRun) -> bool:
-        """A Disabled If/else does not count: what it does to its children is settled before the run."""
-        return condition.state in self.rules.failures or condition.state in (EXCLUDED, DESELECTED)
 
     def _ruling(self, key: str) -> Ruling:
         seen = self._seen[key] | {BLOCKED} if self._unreleased[key] else self._seen[key]
@@ -191,9 +174,9 @@ class Run:
         asides: tuple[str, ...] = ("disabled-keeps-order",) if held_back else ()
         if supplier := self._selection.starved.get(key):
             edges = [(parent, on) for parent, on in edges if parent.state != DISABLED]
-        seen = {Cause(parent.step, self._seen_as(parent, on)) for parent, on in edges}
-        causes = tuple(sorted((cause for cause in seen if not row.about or cause.seen_as in row.about), key=_by_step))
-        if self._rests_on_failed_condition(task, edges):
+        shown = [(parent.state, parent.outcome, on) for parent, on in edges]
+        causes = named_by(row, {Cause(self.tasks[edge[2].task_key].step, seen_as(edge, self.rules)) for edge in shown})
+        if rests_on_failed_condition(self.rules.run_if[task.task.run_if].table, shown, self.rules):
             rules += ("failed-condition",)
         if task.before:
             rules += (
@@ -222,14 +205,6 @@ class Run:
             task.start(row.id, rules, causes, asides)
         else:
             task.end(Ending(row.verdict, row.id, causes=causes), rules, asides)
-
-    def _rests_on_failed_condition(self, task: TaskRun, edges: list[tuple[TaskRun, Dependency]]) -> bool:
-        """Whether it matters that an If/else without an outcome is seen in its own state, and not as untaken."""
-        if not any(on.outcome and self._gave_no_outcome(parent) for parent, on in edges):
-            return False
-        table = self.rules.run_if[task.task.run_if].table
-        readings = (frozenset(self._seen_as(parent, on, untaken) for parent, on in edges) for untaken in (False, True))
-        return len({table.judge(seen).row.verdict for seen in readings}) > 1
 
     def cancel(self) -> None:
         self.disturb()
@@ -283,32 +258,13 @@ class Run:
             result, reason, cause = self._forced
             step = self._record(result, reason, causes=(cause,))
         else:
-            roles = self._roles()
-            ruling = self.rules.result.judge(frozenset(role for pair in roles.values() for role in pair))
-            result, about = ruling.row.verdict, set(ruling.row.about)
-            causes = sorted(
-                (Cause(self.tasks[key].step, pair[0]) for key, pair in roles.items() if about.intersection(pair)),
-                key=_by_step,
-            )
-            leaves = sorted(key for key, pair in roles.items() if len(pair) > 1)
-            step = self._record(result, ruling.row.id, {"leaves": leaves}, ruling.rules, tuple(causes))
+            endings = {key: Cause(task.step, task.state) for key, task in self.tasks.items()}
+            ruling, causes, leaves = judge_result(self.job, self.rules, endings)
+            result = ruling.row.verdict
+            step = self._record(result, ruling.row.id, {"leaves": leaves}, ruling.rules, causes)
         self.recorder.notify_ending(self.job.notifications, result)
         if self._on_end:
             self._on_end(result, step)
-
-    def _roles(self) -> dict[str, tuple[str, ...]]:
-        """Each task's state, and its state as a leaf if it is one."""
-        taking_part = [key for key, task in self.tasks.items() if task.state not in SWITCHED_OFF]
-        above_one = reachable((parent for key in taking_part for parent in self.job.parents[key]), self.job.parents)
-        roles: dict[str, tuple[str, ...]] = {}
-        for key, task in self.tasks.items():
-            if not self.job.children[key]:
-                roles[key] = (task.state, leaf(task.state))
-            elif key not in above_one and task.state not in SWITCHED_OFF:
-                roles[key] = (task.state, last(task.state))
-            else:
-                roles[key] = (task.state,)
-        return roles
 
     def give_up(self) -> None:
         """Close the trace of a run that can never end."""
@@ -360,7 +316,3 @@ def _why_stuck(tasks: Iterable[TaskRun]) -> Iterator[str]:
             yield from _why_stuck(task.child.tasks.values())
         else:
             yield "never-ends-hanging"
-
-
-def _by_step(cause: Cause) -> tuple[int, str]:
-    return cause.step, cause.seen_as

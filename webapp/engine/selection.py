@@ -76,17 +76,28 @@ def select(
     for key in parents_first({key: sorted(job.parents[key]) for key in sorted(job.tasks)}):
         if key in absent or key in before:
             continue
-        task = job.tasks[key]
-        # A supplier that is not upstream may be settled before or after this task, so only its own flag counts.
-        lost = [
-            name
-            for name in suppliers(task, job)
-            if name in named or (name in off and name in reachable([key], job.parents))
-        ]
-        row = rules.run_if[task.run_if].disabled_when
-        if lost:
-            starved[key] = lost[0]
-        elif row and row.test.holds(frozenset(DISABLED if parent in off else BLOCKED for parent in job.parents[key])):
-            absent[key] = Absence(row.verdict, row.id, tuple(sorted(off.intersection(job.parents[key]))))
+        if supplier := lost_supplier(job, key, named, off):
+            starved[key] = supplier
+        elif taken := taken_along(job, key, rules, off):
+            absent[key] = taken
             off.add(key)
     return Selection(absent, starved)
+
+
+def lost_supplier(job: Job, key: str, named: set[str], off: set[str]) -> str | None:
+    """A disabled task that this one reads from. `named` are disabled by name, and `off` are all that end Disabled."""
+    # A supplier that is not upstream may be settled before or after this task, so only its own flag counts.
+    lost = (
+        name
+        for name in suppliers(job.tasks[key], job)
+        if name in named or (name in off and name in reachable([key], job.parents))
+    )
+    return next(lost, None)
+
+
+def taken_along(job: Job, key: str, rules: Rules, off: set[str]) -> Absence | None:
+    """Why a task is Disabled because of its parents in `off`, if it is."""
+    row = rules.run_if[job.tasks[key].run_if].disabled_when
+    if row and row.test.holds(frozenset(DISABLED if parent in off else BLOCKED for parent in job.parents[key])):
+        return Absence(row.verdict, row.id, tuple(sorted(off.intersection(job.parents[key]))))
+    return None

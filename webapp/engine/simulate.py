@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from webapp.engine.platforms import rules_for
+from webapp.engine.recorded.sentences import as_forked
 from webapp.engine.recorder import Recorder
 from webapp.engine.rules import Rules
 from webapp.engine.run import Run
@@ -85,7 +86,8 @@ def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = (), rule
         run.begin(before, again, repair.cancel_run_at)
         _play(run, interventions)
 
-    return Trace(tuple(recorder.events), tuple(recorder.notices), tuple(recorder.choices), interventions.idle())
+    events = map(as_forked, recorder.events) if scenario.from_run else recorder.events
+    return Trace(tuple(events), tuple(recorder.notices), tuple(recorder.choices), interventions.idle())
 
 
 def to_repair(job: Job, rules: Rules, states: dict[str, str], named: Iterable[str] = ()) -> set[str]:

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import groupby
 from string import Formatter
 
+from webapp.engine.recorded.sentences import FORKED, RECORDED
 from webapp.engine.rules import Rules
 from webapp.model.trace import Choice, Event, Trace
 
@@ -90,9 +91,9 @@ def filled(template: str, fields: dict[str, object]) -> Sentence:
 def narrate(events: Sequence[Event], step: int, rules: Rules) -> Sentence:
     """One step in a sentence or two."""
     event = events[step]
-    template = rules.reasons[event.reason].sentence
-    if then := event.facts.get("then"):
-        template += " " + rules.reasons[then].sentence
+    own = FORKED if event.facts.get("forked") else RECORDED
+    reasons = filter(None, (event.reason, event.facts.get("then"), *event.facts.get("remarks", ())))
+    template = " ".join(own.get(reason) or rules.reasons[reason].sentence for reason in reasons)
     if event.repair and not event.scope:
         # It may well have started in an earlier pass.
         template = template.replace("never started", "did not start in this repair")

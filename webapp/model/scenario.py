@@ -91,3 +91,5 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     repairs: tuple[Repair, ...] = ()
     other_readings: tuple[str, ...] = ()
     """Assumed rules to read the other way."""
+    from_run: str = ""
+    """The id of the real run that it started from, whose failures were not the user's doing."""

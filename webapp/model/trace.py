@@ -36,7 +36,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     reason: str
     """The id of a row or reason in the platform's tables."""
     rules: tuple[str, ...]
-    """The rules that decided the state, the main one first."""
+    """The rules that decided the state, the main one first. None did if it is only a fact of a real run."""
     task: str | None = None
     scope: Scope = ()
     iteration: int | None = None
@@ -53,6 +53,8 @@ class Event(Struct, frozen=True, omit_defaults=True):
     blocks: tuple[str, ...] = ()
     """The tasks that a pass is about to judge."""
     received: tuple[Received, ...] = ()
+    expected: str = ""
+    """In a real run, what the rules would have given instead: a state, an outcome, `RUN` or `WAIT`."""
 
 
 class Notice(Struct, frozen=True):
@@ -74,6 +76,19 @@ class Choice(Struct, frozen=True):
     unknown: str
 
 
+class Origin(Struct, frozen=True):
+    """The real run that a trace was read from."""
+
+    run_id: str
+    job_id: str = ""
+    started: float | None = None
+    """In seconds since 1970."""
+    notes: tuple[str, ...] = ()
+    """What the record leaves out."""
+    fork_notes: tuple[str, ...] = ()
+    """Where a what-if that starts from it has to guess, or ends otherwise."""
+
+
 class Trace(Struct, frozen=True):
     """Step 0 is the start of the run, and the last step is its result."""
 
@@ -82,10 +97,16 @@ class Trace(Struct, frozen=True):
     choices: tuple[Choice, ...] = ()
     idle_interventions: tuple[int, ...] = ()
     """The positions of the interventions that came too late to change anything."""
+    origin: Origin | None = None
 
     @property
     def result(self) -> str:
         return self.events[-1].state
+
+    @property
+    def disagreements(self) -> list[int]:
+        """The steps of a real run that the rules would have decided otherwise."""
+        return [step for step, event in enumerate(self.events) if event.expected]
 
     @property
     def end(self) -> float:

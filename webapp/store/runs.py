@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from webapp.engine.history import History
 from webapp.formats.snapshot import Snapshot
+from webapp.model.states import RUNNING
 from webapp.model.trace import Trace
 from webapp.store.jobs import JobStore, StaleEditError
 from webapp.store.tables import jobs as job_table
@@ -27,6 +28,9 @@ class Summary(Struct, frozen=True):
     result: str
     duration: float
     states: dict[str, str]
+    real: str = ""
+    """The platform's id for it, if it is a real run."""
+    disagreements: int = 0
 
 
 class RunListing(Struct, frozen=True):
@@ -94,8 +98,21 @@ class RunStore:
             )
         return run_id
 
+    def add_real(self, record: Record, label: str) -> str:
+        """The run's id. A record is kept once, and takes the place of one that was fetched while the run was going."""
+        blob, summary = packed(record), unpacked(_summary(record, label), Summary)
+        with self._engine.connect() as connection:
+            if same := connection.scalar(select(runs.c.id).where(self._mine, runs.c.record == blob)):
+                return str(same)
+        for run in self.listing(self.count()):
+            before = run.summary
+            if before.real == summary.real and before.result == RUNNING and before.duration <= summary.duration:
+                self.extend(run, record)
+                return run.id
+        return self.add(record, label)
+
     def extend(self, run: RunListing, record: Record) -> None:
-        """Replace a run's record by one with a further repair."""
+        """Replace a run's record by one that goes further."""
         changed = {
             "record": packed(record),
             "repairs": record.trace.events[-1].repair,
@@ -115,4 +132,6 @@ class RunStore:
 def _summary(record: Record, label: str) -> bytes:
     history = History(record.trace)
     states = {key: history.state(key, history.last) for key in record.trace.events[0].blocks}
-    return packed(Summary(label, record.trace.result, record.trace.end, states))
+    trace = record.trace
+    real = trace.origin.run_id if trace.origin else ""
+    return packed(Summary(label, trace.result, trace.end, states, real, len(trace.disagreements)))

@@ -1,0 +1,69 @@
+"""Putting states to the rule tables, for a simulated run and a recorded one alike."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from webapp.engine.rules import Row, Rules, Ruling, Table, last, leaf
+from webapp.model.graph import reachable
+from webapp.model.job import Dependency, Job
+from webapp.model.states import DESELECTED, EXCLUDED, SWITCHED_OFF, UNTAKEN
+from webapp.model.trace import Cause
+
+Edge = tuple[str, str | None, Dependency]
+"""A parent's state and outcome, and the dependency on it."""
+
+
+def seen_as(edge: Edge, rules: Rules, untaken: bool | None = None) -> str:
+    state, outcome, dependency = edge
+    if dependency.outcome is None:
+        return state
+    if outcome is not None:
+        return state if outcome == dependency.outcome else UNTAKEN
+    if untaken is None:
+        untaken = rules.policies.failed_condition_is_untaken
+    return UNTAKEN if untaken and _gave_no_outcome(state, rules) else state
+
+
+def _gave_no_outcome(state: str, rules: Rules) -> bool:
+    """A Disabled If/else does not count: what it does to its children is settled before the run."""
+    return state in rules.failures or state in (EXCLUDED, DESELECTED)
+
+
+def rests_on_failed_condition(table: Table, edges: Sequence[Edge], rules: Rules) -> bool:
+    """Whether it matters that an If/else without an outcome is seen in its own state, and not as untaken."""
+    if not any(on.outcome and _gave_no_outcome(state, rules) for state, _, on in edges):
+        return False
+    readings = (frozenset(seen_as(edge, rules, untaken) for edge in edges) for untaken in (False, True))
+    return len({table.judge(seen).row.verdict for seen in readings}) > 1
+
+
+def named_by(row: Row, seen: Iterable[Cause]) -> tuple[Cause, ...]:
+    """The parents that the row's sentence tells of."""
+    return _in_order(cause for cause in seen if not row.about or cause.seen_as in row.about)
+
+
+def judge_result(job: Job, rules: Rules, endings: Mapping[str, Cause]) -> tuple[Ruling, tuple[Cause, ...], list[str]]:
+    """The ruling on a run whose tasks have ended so, the endings that decided it, and its leaves."""
+    roles = _roles(job, {key: ending.seen_as for key, ending in endings.items()})
+    ruling = rules.result.judge(frozenset(role for pair in roles.values() for role in pair))
+    about = set(ruling.row.about)
+    causes = _in_order(endings[key] for key, pair in roles.items() if about.intersection(pair))
+    return ruling, causes, sorted(key for key, pair in roles.items() if len(pair) > 1)
+
+
+def _roles(job: Job, states: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    """Each task's state, and its state as a leaf if it is one."""
+    taking_part = [key for key, state in states.items() if state not in SWITCHED_OFF]
+    above_one = reachable((parent for key in taking_part for parent in job.parents[key]), job.parents)
+    roles: dict[str, tuple[str, ...]] = {}
+    for key, state in states.items():
+        if not job.children[key]:
+            roles[key] = (state, leaf(state))
+        elif key not in above_one and state not in SWITCHED_OFF:
+            roles[key] = (state, last(state))
+        else:
+            roles[key] = (state,)
+    return roles
+
+
+def _in_order(causes: Iterable[Cause]) -> tuple[Cause, ...]:
+    return tuple(sorted(causes, key=lambda cause: (cause.step, cause.seen_as)))
