@@ -94,7 +94,7 @@ addEventListener("beforeunload", (event) => {
 const KEEPS_GRAPH = ["task", "iteration", "edge"];
 
 document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[data-view], a[data-tab], a[data-carry]");
+  const link = event.target.closest("a[data-view], a[data-tab], a[data-carry], a[data-share]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (link.dataset.view) {
     event.preventDefault();
@@ -106,6 +106,11 @@ document.addEventListener("click", async (event) => {
     event.preventDefault();
     const fresh = { step: null, t: null, mode: null, edge: null, inside: null, iteration: null };
     look(fresh, { whole: true, path: link.pathname });
+  } else if ("share" in link.dataset) {
+    event.preventDefault();
+    await whenIdle();
+    await htmx.ajax("GET", addressWith({}, link.pathname), { source: link, target: "#share-body", swap: "innerHTML" });
+    document.getElementById("share").showModal();
   } else if ("carry" in link.dataset) {
     link.href = addressWith({}, link.pathname);
   } else if (!isIdle()) {

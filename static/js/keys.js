@@ -20,7 +20,7 @@ document.addEventListener("keydown", (event) => {
   if (isTyping(event) && !(name.startsWith("mod+") && settled)) return;
   if (name === "space" && field.matches("button, summary, input:not([type=range])")) return;
   if (name === "enter" && field.matches("a, button, summary")) return;
-  const control = [...document.querySelectorAll("[data-key]")].find((each) =>
+  const control = [...document.querySelectorAll("[data-key]:not([inert] *)")].find((each) =>
     each.dataset.key.split(" ").includes(name),
   );
   if (control) {

@@ -1,7 +1,8 @@
-// What every page has: the theme, dialogs, menus, and opening a job by drop or paste.
+// What every page has: the theme, dialogs and menus.
 
 import "./keys.js";
-import { clearErrors, showNotice } from "./messages.js";
+import "./opening.js";
+import { showNotice } from "./messages.js";
 
 const root = document.documentElement;
 
@@ -44,6 +45,7 @@ document.addEventListener("click", async (event) => {
   if (!link || !navigator.clipboard) return;
   event.preventDefault();
   await navigator.clipboard.writeText(link.href);
+  link.closest("dialog")?.close();
   showNotice("The link is on the clipboard.");
 });
 
@@ -55,43 +57,4 @@ document.addEventListener("submit", (event) => {
 document.querySelector("[data-pick-two]")?.addEventListener("change", ({ target, currentTarget }) => {
   const others = [...currentTarget.querySelectorAll(":checked")].filter((box) => box !== target);
   if (others.length > 1) others.at(-1).checked = false;
-});
-
-const form = document.getElementById("open-form");
-
-function open(fill) {
-  form.closest("dialog").showModal();
-  clearErrors(form);
-  fill(form.elements);
-  form.requestSubmit();
-}
-
-form.elements.file.addEventListener("change", () => open(() => {}));
-// A file that was refused must not hide the text pasted after it, and may be chosen again once mended.
-form.addEventListener("htmx:finally:request", () => {
-  form.elements.file.value = "";
-});
-
-const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
-document.addEventListener("dragover", (event) => {
-  if (!carriesFiles(event)) return;
-  event.preventDefault();
-  document.body.classList.add("dropping");
-});
-document.addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-document.addEventListener("drop", (event) => {
-  if (!carriesFiles(event)) return;
-  event.preventDefault();
-  document.body.classList.remove("dropping");
-  open(({ file }) => {
-    file.files = event.dataTransfer.files;
-  });
-});
-
-document.addEventListener("paste", (event) => {
-  const pasted = event.clipboardData.getData("text");
-  if (!document.querySelector("[data-paste-opens]") || event.target.matches("input, textarea") || !pasted) return;
-  open(({ text }) => {
-    text.value = pasted;
-  });
 });

@@ -40,7 +40,7 @@ export function writeAddress(changes) {
 
 export function addressWith(changes, path = location.pathname) {
   const url = new URL(path + location.search, location.href);
-  url.searchParams.delete("play");
+  for (const once of ["play", "opened"]) url.searchParams.delete(once);
   for (const [name, value] of Object.entries(changes)) {
     const text = Array.isArray(value) ? (value.length ? JSON.stringify(value) : null) : value;
     if (text === null || text === undefined) url.searchParams.delete(name);

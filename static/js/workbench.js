@@ -1,6 +1,7 @@
 // The workbench's entry point.
 
 import "./card-tools.js";
+import "./code-pane.js";
 import "./completion.js";
 import "./connect.js";
 import "./finder.js";

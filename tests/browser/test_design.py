@@ -147,7 +147,7 @@ def test_a_file_is_dropped_and_downloaded(user):
     user.page.dispatch_event("main", "drop", {"dataTransfer": user.page.evaluate_handle(make, text)})
     user.card("only").wait_for()
     with user.page.expect_download() as download:
-        user.click("More for this job").click("Jobs API JSON")
+        user.click("More for this job").click("Export as JSON or YAML").click("Jobs API JSON")
     assert download.value.path().read_text() == text
 
 

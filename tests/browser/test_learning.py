@@ -160,7 +160,7 @@ def test_a_wrong_answer_is_named_replayed_and_opened_in_the_designer(user):
 
 
 def test_a_paused_replay_becomes_a_question(user):
-    user.sample("nightly_orders").select("load_customers").press("f", "Home", ".", ".")
+    user.sample("nightly_orders").select("load_customers").press("f").press("Home", ".", ".")
     user.select("reconcile").click("Make a question")
     expect(user.page.locator("form.asking h1")).to_contain_text("reconcile")
     expect(user.page.locator(".drawings")).not_to_contain_text("Upstream failed")

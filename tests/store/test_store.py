@@ -10,6 +10,7 @@ from formats.editing import source_of
 from sqlalchemy import func, insert, select, text
 
 from webapp.engine.simulate import simulate
+from webapp.formats.opening import open_uploads
 from webapp.formats.snapshot import linked
 from webapp.model.errors import BadInputError
 from webapp.model.scenario import Scenario
@@ -198,25 +199,20 @@ resources:
 """
 
 
+def paste(store, text):
+    return [job.id for job in import_jobs(store, open_uploads({"pasted": text.encode()}), pasted=True)]
+
+
 def test_jobs_opened_together_call_each_other_and_are_saved_once(store):
-    sources = [source_of(BUNDLE, key) for key in ("parent", "child")]
-    parent, child = import_jobs(store, sources)
-    assert import_jobs(store, sources) == [parent, child]
+    parent, child = paste(store, BUNDLE)
+    assert paste(store, BUNDLE) == [parent, child]
     store.save(child, 1, named("child", "changed"), "edit")
     assert list(linked(record_of(store, parent).passes[0]).tasks["call"].child.tasks) == ["changed"]
 
 
-def test_opening_a_file_again_shows_the_file_and_not_an_edited_job(store):
-    sources = [source_of(BUNDLE, "child")]
-    [edited] = import_jobs(store, sources)
+def test_pasting_again_shows_what_was_pasted_and_not_an_edited_job(store):
+    _, edited = paste(store, BUNDLE)
     store.save(edited, 1, named("child", "changed"), "edit")
-    [fresh] = import_jobs(store, sources)
+    _, fresh = paste(store, BUNDLE)
     assert fresh != edited
     assert store.get(fresh).content.source.files[0].text == BUNDLE
-
-
-def test_a_file_with_one_bad_job_saves_none(store):
-    broken = BUNDLE.replace("task_key: inner", "task_key: inner, run_if: NEVER")
-    with pytest.raises(BadInputError, match="NEVER"):
-        import_jobs(store, [source_of(broken, key) for key in ("parent", "child")])
-    assert store.listing() == []

@@ -172,7 +172,7 @@ def studied(visitor):
     store = ProgressStore(visitor.store)
     store.start_test((generate(question_id(2, 2, kind="pick-run-if")),))
     store.add_question("Mine", question)
-    return store.everything(), visitor.client.get("/practice/progress.json").data
+    return store.everything(), visitor.client.get("/progress.json").data
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

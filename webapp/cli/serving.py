@@ -5,12 +5,14 @@ import socket
 import threading
 import webbrowser
 from pathlib import Path
+from zipfile import is_zipfile
 
 import click
 
+from webapp.formats.checkout import Checkout
 from webapp.formats.files import read_file
-from webapp.formats.finding import choose_job
-from webapp.formats.source import Source, job_of, jobs_in
+from webapp.formats.opening import Opened, open_path
+from webapp.formats.recorded import Recorded, read_recorded
 from webapp.model.errors import BadInputError
 
 DEFAULT_PORT = 8642
@@ -20,6 +22,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 @click.command()
 @click.argument("path", required=False)
 @click.option("--job", "job_name", metavar="NAME", help="The job to open, if PATH holds several.")
+@click.option("--target", metavar="NAME", help="The bundle's target, in place of its default one.")
 @click.option("--host", default=LOOPBACK[0], show_default=True, help="A loopback address to listen on.")
 @click.option(
     "--port", type=click.IntRange(0, 65535), help=f"[default: {DEFAULT_PORT}, or a free one if that is taken]"
@@ -35,44 +38,46 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 def serve(
     path: str | None,
     job_name: str | None,
+    target: str | None,
     host: str,
     port: int | None,
     data: Path | None,
     database: str | None,
     no_browser: bool,
 ) -> None:
-    """Start the app, on the job file at PATH if one is given."""
+    """Start the app, on the job file, bundle or record of a run at PATH if one is given."""
     if host not in LOOPBACK:
         raise BadInputError(
             f"Dagplay has no sign-in, so it listens on loopback only. --host may be {', '.join(LOOPBACK)}."
         )
-    sources = []
-    if path:
-        file = read_file(path)
-        found = [choose_job(jobs_in(file), job_name)] if job_name else jobs_in(file)
-        sources = [Source((file,), each.key) for each in found]
-        for source in sources:
-            job_of(source)
+    found = _found_in(path, target) if path else None
 
     # The web stack takes longer to import than the other commands take to finish.
     from waitress.server import create_server
 
     from webapp.store.database import default_url, open_database
-    from webapp.store.importing import import_jobs
-    from webapp.store.jobs import JobStore
     from webapp.views.app import create_app
+    from webapp.views.opening import take_in
 
     engine = open_database(database or default_url(data))
     listener = _listen(host, port)
-    opened = import_jobs(JobStore(engine), sources)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-    address += f"jobs/{opened[0]}/design" if len(opened) == 1 else ""
-    server = create_server(create_app(engine), sockets=[listener], threads=8, ident="Dagplay")
+    folder = found.folder if isinstance(found, Opened) else None
+    app = create_app(engine, Checkout(Path(path).resolve(), folder) if path and folder else None)
+    address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    with app.test_request_context():
+        address += take_in(found, Path(path).resolve().name, job_name, target is not None) if path and found else "/"
+    server = create_server(app, sockets=[listener], threads=8, ident="Dagplay")
     click.echo(f"Dagplay is at {address}  (Ctrl+C stops it)")
     if not no_browser:
         # A text browser would hold up the server that it is waiting for.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.run()
+
+
+def _found_in(path: str, target: str | None) -> Opened | Recorded:
+    if Path(path).is_file() and not is_zipfile(path) and (recorded := read_recorded(read_file(path))):
+        return recorded
+    return open_path(path, target)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from webapp.engine.linking import link
 from webapp.formats.graph_edits import Draft
-from webapp.formats.source import Source, job_of, with_settings
+from webapp.formats.nodes import TEXT_KEYS
+from webapp.formats.source import Source, SourceFile, job_of, locate, with_settings
+from webapp.formats.writing import block_yaml
 from webapp.model.job import Job
 
 
@@ -30,3 +32,14 @@ def with_run_if(snapshot: Snapshot, key: str, run_if: str) -> Snapshot:
     draft = Draft(job_of(snapshot[0].source))
     draft.set_run_if(key, run_if)
     return (replace(snapshot[0], source=with_settings(snapshot[0].source, draft.settings)), *snapshot[1:])
+
+
+def without_files(snapshot: Snapshot) -> Snapshot:
+    """The jobs' settings alone: their files may hold other jobs, hosts and variables that are private."""
+
+    def bare(source: Source) -> Source:
+        found = locate(source)
+        settings = ({"name": found.name} if found.name else {}) | found.expanded.data(TEXT_KEYS)
+        return Source((SourceFile("job.yml", block_yaml(settings)),), "0")
+
+    return tuple(replace(member, source=bare(member.source)) for member in snapshot)

@@ -26,14 +26,14 @@ _IMPERSONAL = {
 
 
 @lru_cache(maxsize=8)
-def _impersonal(platform: str, readings: frozenset[str]) -> Rules:
+def impersonal(platform: str, readings: frozenset[str]) -> Rules:
     rules = rules_for(platform, readings)
     reasons = tuple(replace(each, sentence=_IMPERSONAL.get(each.id, each.sentence)) for each in rules.other_reasons)
     return replace(rules, other_reasons=reasons)
 
 
 def _sentence(world: World, step: int) -> str:
-    rules = _impersonal(world.job.platform, world.rules.other_readings)
+    rules = impersonal(world.job.platform, world.rules.other_readings)
     return "".join(explain_steps(world.history, rules, [step]).sentence)
 
 

@@ -12,19 +12,24 @@ from webapp.engine.rules import Rules
 from webapp.engine.simulate import simulate
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
-from webapp.model.trace import Event
+from webapp.model.trace import Event, Trace
 
 MINUTE = 60
 
 
 class World:
     def __init__(
-        self, job: Job, scenario: Scenario, rules: Rules | None = None, results: dict[str, str] | None = None
+        self,
+        job: Job,
+        scenario: Scenario,
+        rules: Rules | None = None,
+        results: dict[str, str] | None = None,
+        trace: Trace | None = None,
     ) -> None:
-        """`results` renames results, for beliefs about how a run that was stopped is reported."""
+        """`results` renames results, for beliefs about how a stopped run is reported. A `trace` is taken as it is."""
         self.job, self.scenario = job, scenario
         self.rules = rules or rules_for(job.platform, scenario.other_readings)
-        self.history = History(simulate(job, scenario, rules=self.rules))
+        self.history = History(trace or simulate(job, scenario, rules=self.rules))
         self.events, self.trace = self.history.events, self.history.trace
         self.result = (results or {}).get(self.trace.result, self.trace.result)
 

@@ -1,17 +1,49 @@
 """What a user has, as one file to carry to another Dagplay."""
 
+import json
+from collections import defaultdict
+from typing import NamedTuple
+
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert, select
 
-from webapp.formats.scenarios import scenario_from_text
-from webapp.formats.snapshot import linked
-from webapp.learn.question import Question
-from webapp.learn.world import World
+from webapp.formats.source import Source, job_of
+from webapp.learn.progress import Moment
 from webapp.model.errors import BadInputError
-from webapp.store.jobs import JobStore
+from webapp.store.checking import check_content, check_learning, check_record, refusing_damage
+from webapp.store.jobs import Content, JobStore
 from webapp.store.progress import Learning, ProgressStore
+from webapp.store.runs import Record, Summary
+from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
 
 VERSION = 1
+MAX_ARCHIVE_BYTES = 2**30
+
+
+class KeptRun(Struct, frozen=True):
+    created: Moment
+    summary: Summary
+    record: Record
+
+
+class KeptRevision(Struct, frozen=True):
+    label: str
+    created: Moment
+    content: Content
+
+
+class KeptJob(Struct, frozen=True):
+    id: str
+    born: Moment
+    """When its first revision was made, which is how a job is known again in any copy of it."""
+    revisions: tuple[KeptRevision, ...]
+    """All that undo can go back through, and then the current one."""
+    runs: tuple[KeptRun, ...] = ()
+    origin: str | None = None
+    base: Source | None = None
+    deleted: Moment | None = None
 
 
 class _Label(Struct, frozen=True):
@@ -20,55 +52,111 @@ class _Label(Struct, frozen=True):
 
 class Archive(_Label, frozen=True):
     learning: Learning = Learning()
+    jobs: tuple[KeptJob, ...] = ()
 
 
-def export_progress(store: JobStore) -> bytes:
-    return msgspec.json.encode(Archive(VERSION, ProgressStore(store).everything()))
+class Added(NamedTuple):
+    new_jobs: int
+    new_runs: int
+    new_answers: int
 
 
-def read_archive(name: str, text: str) -> Archive:
-    text = text.removeprefix("\ufeff")
+def export_archive(store: JobStore, *, with_jobs: bool) -> bytes:
+    learning = ProgressStore(store).everything()
+    with store.engine.connect() as connection:
+        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store) if with_jobs else ()))
+
+
+def _kept_jobs(connection: Connection, store: JobStore) -> tuple[KeptJob, ...]:
+    steps = {row.id: row for row in connection.execute(select(revisions).filter_by(workspace=store.workspace))}
+    history = defaultdict(list)
+    for run in connection.execute(select(runs).filter_by(workspace=store.workspace).order_by(runs.c.number)):
+        history[run.job].append(KeptRun(run.created, unpacked(run.summary, Summary), unpacked(run.record, Record)))
+    kept = []
+    for job in connection.execute(select(jobs).filter_by(workspace=store.workspace).order_by(jobs.c.updated)):
+        line = [steps[job.head]]
+        while line[-1].parent:
+            line.append(steps[line[-1].parent])
+        own = tuple(KeptRevision(row.label, row.created, unpacked(row.content, Content)) for row in reversed(line))
+        base = unpacked(job.base, Source) if job.base else None
+        kept.append(KeptJob(job.id, own[0].created, own, tuple(history[job.id]), job.origin, base, job.deleted))
+    return tuple(kept)
+
+
+def is_archive(content: bytes) -> bool:
+    return b"dagplay_export" in content[:200].replace(b"\0", b"")
+
+
+def read_archive(name: str, content: bytes) -> Archive:
     try:
+        text = content.decode(json.detect_encoding(content))
         version = msgspec.json.decode(text, type=_Label).dagplay_export
     except msgspec.ValidationError:
         raise BadInputError(f"{name} is not a file that Dagplay exported.") from None
-    except (msgspec.DecodeError, RecursionError):
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise BadInputError(f"{name} is not a file that Dagplay exported, or it has been cut short.") from None
     if version > VERSION:
         raise BadInputError(f"{name} was exported by a newer Dagplay. Upgrade Dagplay to import it.")
-    try:
+    with refusing_damage(name):
         archive = msgspec.json.decode(text, type=Archive)
-        _check_learning(archive.learning)
-    except (msgspec.ValidationError, BadInputError, LookupError) as error:
-        raise BadInputError(f"{name} is damaged, so nothing was imported: {error}") from None
+        check_learning(archive.learning)
+        for job in archive.jobs:
+            # Undo refuses an earlier revision that does not open, so those need no trying here.
+            check_content(job.revisions[-1].content)
+            job_of(job.base or job.revisions[-1].content.source)
+            for run in job.runs:
+                check_record(run.record)
     return archive
 
 
-def _check_learning(learning: Learning) -> None:
-    for made in learning.questions:
-        _check_question(made.question)
-    for test in learning.mock_tests:
-        if not test.questions or len(test.questions) != len(test.sitting.given):
-            raise BadInputError("A mock test has more or fewer answers than questions.")
-        for question, given in zip(test.questions, test.sitting.given, strict=True):
-            _check_question(question, *([] if given is None else [given]))
-
-
-def _check_question(question: Question, *given: tuple[int, ...]) -> None:
-    """Whatever is stored must open."""
-    for answer in (question.answer, *given, *(wrong.answer for wrong in question.wrongs)):
-        question.read_answer(list(map(str, answer)))
-    runs = [(question.snapshot, question.scenario)]
-    runs += [(wrong.snapshot, wrong.scenario) for wrong in question.wrongs if wrong.snapshot]
-    for snapshot, scenario in runs:
-        world = World(linked(snapshot), scenario_from_text("A question's scenario", scenario))
-        if not {question.task, *question.hidden, *question.veiled} <= {None, *world.job.tasks}:
-            raise BadInputError("A question names a task that its job does not have.")
-        if not {question.rule, *question.rules} <= world.rules.by_id.keys():
-            raise BadInputError("A question names a rule that does not exist.")
-
-
-def import_archive(store: JobStore, archive: Archive) -> int:
-    """Add all that is new, or nothing. The number of new answers."""
+def import_archive(store: JobStore, archive: Archive) -> Added:
+    """Add all that is new, or nothing. A job that is here in another state comes in beside it, so neither is lost."""
     with store.engine.begin() as connection:
-        return ProgressStore(store).merge(connection, archive.learning)
+        here = {_state(job): job for job in _kept_jobs(connection, store)} if archive.jobs else {}
+        ids = {job.id: here[_state(job)].id if _state(job) in here else new_id() for job in archive.jobs}
+        new_jobs = new_runs = 0
+        for job in {ids[job.id]: job for job in archive.jobs}.values():
+            own = here.get(_state(job))
+            if own is None:
+                _add_job(connection, store, job, ids)
+                new_jobs += 1
+            new_runs += _add_runs(connection, store, ids[job.id], job.runs, own.runs if own else ())
+        return Added(new_jobs, new_runs, ProgressStore(store).merge(connection, archive.learning))
+
+
+def _state(job: KeptJob) -> tuple[object, ...]:
+    content = job.revisions[-1].content
+    return job.born, content.source, content.scenarios
+
+
+def _add_job(connection: Connection, store: JobStore, kept: KeptJob, ids: dict[str, str]) -> None:
+    line, owner = [new_id() for _ in kept.revisions], {"workspace": store.workspace}
+    last = kept.revisions[-1]
+    job = job_of(last.content.source)
+    connection.execute(
+        insert(jobs).values(id=ids[kept.id], **owner, name=job.name, tasks=len(job.tasks), head=line[-1], undone=""),
+        {
+            "version": len(line),
+            "origin": kept.origin,
+            "base": kept.base and packed(kept.base),
+            "updated": last.created,
+            "deleted": kept.deleted,
+        },
+    )
+    for own, parent, revision in zip(line, [None, *line], kept.revisions, strict=False):
+        links = tuple((job_id, ids[saved]) for job_id, saved in revision.content.links if saved in ids)
+        fields = {"label": revision.label, "created": revision.created, "job": ids[kept.id], "parent": parent}
+        content = packed(replace(revision.content, links=links))
+        connection.execute(insert(revisions).values(id=own, content=content, **owner, **fields))
+
+
+def _add_runs(
+    connection: Connection, store: JobStore, job_id: str, kept: tuple[KeptRun, ...], here: tuple[KeptRun, ...]
+) -> int:
+    new = [run for run in kept if run not in here]
+    last = max(connection.scalars(select(runs.c.number).filter_by(job=job_id)), default=0)
+    for number, run in enumerate(new, last + 1):
+        fields = {"summary": packed(run.summary), "record": packed(run.record), "created": run.created}
+        fields |= {"number": number, "repairs": run.record.trace.events[-1].repair}
+        connection.execute(insert(runs).values(id=new_id(), workspace=store.workspace, job=job_id, **fields))
+    return len(new)

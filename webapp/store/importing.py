@@ -1,32 +1,113 @@
-"""Saving the jobs of an opened file."""
+"""Saving the jobs of opened files. Opening the same files again brings their jobs up to date."""
 
+from collections import defaultdict
+from contextlib import suppress
+from enum import StrEnum
 from hashlib import sha256
-from pathlib import PurePath
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from webapp.formats.source import Source, job_of, locate
-from webapp.store.jobs import Content, JobStore
+from webapp.formats.changes import rebased
+from webapp.formats.opening import Opened
+from webapp.formats.scenarios import scenario_from_text, scenario_text
+from webapp.formats.source import Source, identity_of, job_of, locate, targets_of, trimmed
+from webapp.model.errors import BadInputError
+from webapp.model.fitting import following
+from webapp.store.jobs import Content, JobStore, NamedScenario, SavedJob
 from webapp.store.tables import new_id
 
 
-def import_jobs(store: JobStore, sources: list[Source]) -> list[str]:
-    """The ids of the jobs. One that was opened from the same text before, and not edited since, is not saved again."""
-    for source in sources:
-        job_of(source)
-    known = store.unedited()
-    origins = [f"{sha256(source.files[0].text.encode()).hexdigest()} {source.job}" for source in sources]
-    ids = [known.get(origin) or new_id() for origin in origins]
-    links = tuple((job_id, saved) for source, saved in zip(sources, ids, strict=True) for job_id in locate(source).ids)
-    store.create(
-        {
-            saved: (Content(_without_folder(source), links=links), origin)
-            for source, saved, origin in zip(sources, ids, origins, strict=True)
-            if origin not in known
-        }
+class Outcome(StrEnum):
+    NEW = "new"
+    UNCHANGED = "unchanged"
+    UPDATED = "updated"
+    KEPT = "kept"
+    """It has edits that are not in the files, and still has them."""
+    CLASHED = "clashed"
+    """Its edits gave way to the files, and are one undo away."""
+
+
+class Imported(Struct, frozen=True):
+    id: str
+    outcome: Outcome
+
+
+def place_of(origin: str | None) -> str:
+    """The folder on disk that a job was opened from; empty for an upload."""
+    return origin.partition("\n")[0] if origin and "\n" in origin else ""
+
+
+def _origin(opened: Opened, source: Source, pasted: bool) -> str:
+    if pasted:
+        return f"{sha256(source.files[0].text.encode()).hexdigest()} {source.job}"
+    return f"{opened.folder or ''}\n{opened.bundle or source.files[0].path}\n{identity_of(source)}"
+
+
+def with_source(content: Content, source: Source) -> Content:
+    """The scenarios follow a task or a parameter that the new source renames."""
+    old, new = job_of(content.source), job_of(source)
+    scenarios = tuple(
+        NamedScenario(named.name, scenario_text(following(scenario_from_text(named.name, named.text), old, new)))
+        for named in content.scenarios
     )
-    return ids
+    return replace(content, source=source, scenarios=scenarios)
 
 
-def _without_folder(source: Source) -> Source:
-    return replace(source, files=tuple(replace(file, path=PurePath(file.path).name) for file in source.files))
+def import_jobs(store: JobStore, opened: Opened, *, pasted: bool = False, retarget: bool = False) -> list[Imported]:
+    """A job that is already here stays on its target, unless `retarget`."""
+    origins = [_origin(opened, source, pasted) for source in opened.sources]
+    candidates: dict[str | None, list[str]] = defaultdict(list)
+    for listing in store.listing():
+        if not listing.deleted and (listing.version == 1 or not pasted):
+            candidates[listing.origin].append(listing.id)
+    known = [
+        _take_same(store, candidates[origin], source) for origin, source in zip(origins, opened.sources, strict=True)
+    ]
+    ids = [saved.id if saved else new_id() for saved in known]
+    every_link = {job_id: own for source, own in zip(opened.sources, ids, strict=True) for job_id in locate(source).ids}
+
+    def links_of(source: Source) -> dict[str, str]:
+        """All of them, since an edit or another target may call any."""
+        return every_link if any("run_job_task" in file.text for file in source.files) else {}
+
+    imported, new = [], {}
+    for source, saved, job_id, origin in zip(opened.sources, known, ids, origins, strict=True):
+        source = trimmed(source)
+        links = links_of(source)
+        if saved:
+            imported.append(Imported(job_id, _update(store, saved, source, links, retarget)))
+        else:
+            new[job_id] = (Content(source, links=tuple(links.items())), origin)
+            imported.append(Imported(job_id, Outcome.NEW))
+    store.create(new, from_files=not pasted)
+    return imported
+
+
+def _take_same(store: JobStore, ids: list[str], source: Source) -> SavedJob | None:
+    """Many files are called job.json, so a job that shares no task with the saved one is another job."""
+    for saved in filter(None, map(store.get, ids)):
+        if not job_of(saved.base or saved.content.source).tasks.keys().isdisjoint(job_of(source).tasks):
+            ids.remove(saved.id)
+            return saved
+    return None
+
+
+def _update(store: JobStore, saved: SavedJob, theirs: Source, links: dict[str, str], retarget: bool) -> Outcome:
+    mine = saved.content.source
+    if not retarget and targets_of(mine):
+        with suppress(BadInputError):
+            job_of(replace(theirs, target=mine.target))
+            theirs = replace(theirs, target=mine.target)
+    source = rebased(saved.base or mine, mine, theirs)
+    content = with_source(saved.content, source or theirs)
+    content = replace(content, links=tuple((dict(content.links) | links).items()))
+    if content != saved.content:
+        store.save(saved.id, saved.version, content, "take in the files' changes", base=theirs)
+    elif saved.base not in (None, theirs):
+        store.set_base(saved.id, theirs)
+    if source is None:
+        return Outcome.CLASHED
+    if source.files != theirs.files:
+        return Outcome.KEPT
+    return Outcome.UNCHANGED if job_of(source).settings == job_of(mine).settings else Outcome.UPDATED

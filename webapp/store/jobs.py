@@ -1,6 +1,7 @@
 """Saved jobs: immutable revisions, with undo and redo."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -35,6 +36,9 @@ class SavedJob(Struct, frozen=True):
     """What undo would take back; empty if nothing."""
     redo: str = ""
     deleted: bool = False
+    origin: str | None = None
+    base: Source | None = None
+    """Its files as they were opened or last saved; None if it came from none."""
 
 
 class Listing(Struct, frozen=True):
@@ -91,9 +95,11 @@ class JobStore:
             row.label if row.parent else "",
             redo or "",
             row.deleted is not None,
+            row.origin,
+            unpacked(row.base, Source) if row.base else None,
         )
 
-    def create(self, contents: dict[str, tuple[Content, str | None]]) -> None:
+    def create(self, contents: Mapping[str, tuple[Content, str | None]], *, from_files: bool = False) -> None:
         """Save new jobs, all or none. Each is given by its id, with its content and origin."""
         with self.engine.begin() as connection:
             for job_id, (content, origin) in contents.items():
@@ -105,6 +111,7 @@ class JobStore:
                     "undone": "",
                     "version": 1,
                     "origin": origin,
+                    "base": packed(content.source) if from_files else None,
                 }
                 connection.execute(insert(jobs).values(**fields, **_described(content)))
                 self._add_revision(connection, head, job_id, None, "", content)
@@ -114,12 +121,18 @@ class JobStore:
         self.create({job_id: (content, None)})
         return job_id
 
-    def save(self, job_id: str, version: int, content: Content, label: str) -> None:
+    def save(self, job_id: str, version: int, content: Content, label: str, base: Source | None = None) -> None:
         head = new_id()
         with self.engine.begin() as connection:
             parent = connection.scalar(select(jobs.c.head).where(self._mine(job_id)))
             self._move(connection, job_id, version, head, "", content)
             self._add_revision(connection, head, job_id, parent, label, content)
+            if base:
+                connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base)))
+
+    def set_base(self, job_id: str, base: Source) -> None:
+        with self.engine.begin() as connection:
+            connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base)))
 
     def undo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:

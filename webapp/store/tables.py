@@ -48,6 +48,8 @@ jobs = Table(
     Column("version", Integer, nullable=False),
     # Where it was opened from, so that opening the same thing again finds it.
     Column("origin", Text),
+    # Its files as they were opened or last saved. Undo must not take that back, so it is in no revision.
+    Column("base", LargeBinary),
     Column("updated", Float, nullable=False),
     Column("deleted", Float),
 )

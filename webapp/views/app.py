@@ -9,14 +9,30 @@ from sqlalchemy import Engine
 from webapp.diagram.icons import all_symbols
 from webapp.diagram.palette import COLOURS, STATE_STYLES
 from webapp.engine.wording import name_of
+from webapp.formats.checkout import Checkout
 from webapp.formats.document import MAX_FILE_BYTES
 from webapp.model.task_types import task_type
 from webapp.store.jobs import JobStore
-from webapp.views import compare, design, diagrams, downloads, errors, filters, guard, home, replay, rules, runs
+from webapp.views import (
+    compare,
+    design,
+    diagrams,
+    downloads,
+    errors,
+    export,
+    filters,
+    guard,
+    home,
+    opening,
+    replay,
+    rules,
+    runs,
+    sharing,
+)
 from webapp.views.learning import lessons, mock_tests, practice, questions
 
 
-def create_app(engine: Engine) -> Flask:
+def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
     app = Flask(
         "webapp",
         template_folder=str(files("webapp.templates")),
@@ -24,8 +40,11 @@ def create_app(engine: Engine) -> Flask:
         static_url_path="/static",
     )
     # Forms spell text less compactly than files do.
-    app.config.update(MAX_CONTENT_LENGTH=3 * MAX_FILE_BYTES, MAX_FORM_MEMORY_SIZE=3 * MAX_FILE_BYTES)
+    app.config.update(
+        MAX_CONTENT_LENGTH=3 * MAX_FILE_BYTES, MAX_FORM_MEMORY_SIZE=3 * MAX_FILE_BYTES, MAX_FORM_PARTS=10_000
+    )
     app.extensions["jobs"] = JobStore(engine)
+    app.extensions["checkout"] = checkout
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         all_symbols=all_symbols, state_styles=STATE_STYLES, task_type=task_type, name_of=name_of
@@ -36,8 +55,8 @@ def create_app(engine: Engine) -> Flask:
     mimetypes.add_type("text/css", ".css")
     guard.install(app)
     errors.install(app)
-    learning = (lessons, questions, practice, mock_tests)
-    for page in (home, design, replay, runs, compare, rules, downloads, diagrams, *learning):
+    workbench = (home, opening, design, replay, runs, compare, export, sharing, downloads, diagrams)
+    for page in (*workbench, rules, lessons, questions, practice, mock_tests):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")

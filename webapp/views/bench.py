@@ -12,14 +12,15 @@ from werkzeug.wrappers import Response
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
 from webapp.formats.graph_edits import Draft
-from webapp.formats.scenarios import scenario_from_text, scenario_text
+from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import Snapshot, linked
-from webapp.formats.source import job_of, with_settings
+from webapp.formats.source import Source, job_of, targets_of, with_settings
 from webapp.model.errors import BadInputError
 from webapp.model.fitting import fitted, following, renamed_tasks
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
-from webapp.store.jobs import Content, NamedScenario, StaleEditError
+from webapp.store.importing import with_source
+from webapp.store.jobs import Content, StaleEditError
 from webapp.store.runs import RunStore, SavedRun
 from webapp.store.snapshot import snapshot_of
 from webapp.views.errors import STALE
@@ -27,6 +28,12 @@ from webapp.views.loading import is_sample, job_store, load_job
 from webapp.views.view import View, read_view
 
 Form = Mapping[str, str]
+
+_OPENED = {
+    "updated": "The job was brought up to date with its files. Its scenarios and runs are kept.",
+    "kept": "The job has edits that are not in its files. Export shows them.",
+    "clashed": "The files changed lines that you had edited, so the files won. Undo brings your version back.",
+}
 
 
 @lru_cache(maxsize=256)
@@ -38,7 +45,7 @@ class Bench:
     def __init__(self, job_id: str, tab: str, run_id: str | None = None) -> None:
         self.store = job_store()
         self.tab = tab
-        self.notices: list[str] = []
+        self.notices: list[str] = [_OPENED[how] for how in request.args.getlist("opened") if how in _OPENED]
         self.edited = False
         self.renamed: dict[str, str] = {}
         self.play = "play" in request.args
@@ -87,6 +94,15 @@ class Bench:
     @property
     def scenarios(self) -> dict[str, Scenario]:
         return {named.name: fitted(stored_scenario(named.text), self.job) for named in self.saved.content.scenarios}
+
+    @property
+    def targets(self) -> list[str]:
+        return targets_of(self.saved.content.source)
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether the job differs from the files that it was opened from."""
+        return bool(self.saved.base and self.saved.base.files != self.saved.content.source.files)
 
     def url(self, tab: str | None = None, **changes: Any) -> str:
         tab = tab or self.tab
@@ -142,15 +158,14 @@ class Bench:
             return
         source = with_settings(content.source, draft.settings)
         try:
-            job = job_of(source)
+            job_of(source)
         except BadInputError as error:
             # The line of a file that the designer does not show would only puzzle.
             raise BadInputError(str(error).partition(": ")[2]) from None
-        scenarios = tuple(
-            NamedScenario(named.name, scenario_text(following(stored_scenario(named.text), self.job, job)))
-            for named in content.scenarios
-        )
-        self.save(replace(content, source=source, scenarios=scenarios, **content_changes), label)
+        self.save(replace(with_source(content, source), **content_changes), label)
+
+    def change_source(self, source: Source, label: str) -> None:
+        self.save(with_source(self.saved.content, source), label)
 
     def save(self, content: Content, label: str) -> None:
         self.check_version()

@@ -17,6 +17,7 @@ from webapp.model.nested import value_at
 from webapp.model.task_types import TASK_TYPES, task_type
 from webapp.store.jobs import Listing
 from webapp.views.bench import Bench
+from webapp.views.code_pane import CodePane
 from webapp.views.design_actions import DESIGN_ACTIONS, find_edge
 from webapp.views.job_actions import JOB_ACTIONS
 
@@ -36,7 +37,10 @@ def act(job_id: str) -> Response:
 
 
 def show(bench: Bench) -> Response:
-    return bench.respond("design/page.html", "design", design=Design(bench), task_types=TASK_TYPES, shown=shown)
+    code = CodePane(bench) if bench.view.code else None
+    return bench.respond(
+        "design/page.html", "design", design=Design(bench), code=code, task_types=TASK_TYPES, shown=shown
+    )
 
 
 class Design:

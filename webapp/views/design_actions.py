@@ -14,6 +14,7 @@ from webapp.model.job import Dependency, Job
 from webapp.model.nested import put
 from webapp.model.task_types import task_type
 from webapp.views.bench import Action, Bench, Form
+from webapp.views.code_pane import type_code
 from webapp.views.loading import load_job
 
 
@@ -163,4 +164,5 @@ DESIGN_ACTIONS: dict[str, Action] = {
     "set": set_setting,
     "parameter": change_parameter,
     "choose-job": choose_job,
+    "code": type_code,
 }

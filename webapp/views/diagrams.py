@@ -1,13 +1,12 @@
 """A job's diagram as a file."""
 
-from io import BytesIO
-
-from flask import Blueprint, send_file
+from flask import Blueprint
 from werkzeug.wrappers import Response
 
 from webapp.diagram.export import FORMATS, diagram_file
 from webapp.formats.exporting import slug
 from webapp.views.bench import Bench
+from webapp.views.navigation import download
 from webapp.views.playback import Playback
 
 blueprint = Blueprint("diagrams", __name__)
@@ -16,8 +15,7 @@ _FILE = f"diagram.<any({', '.join(FORMATS)}):ending>"
 
 
 def _download(drawn: bytes, name: str, ending: str) -> Response:
-    mimetype = FORMATS[ending].mimetype
-    return send_file(BytesIO(drawn), mimetype, as_attachment=True, download_name=f"{slug(name)}.{ending}")
+    return download(drawn, f"{slug(name)}.{ending}", FORMATS[ending].mimetype)
 
 
 @blueprint.get(f"/jobs/<job_id>/design/{_FILE}")

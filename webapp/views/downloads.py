@@ -1,28 +1,34 @@
-"""A job as a file."""
+"""A job, or all that the user has, as a file."""
 
-from io import BytesIO
-
-from flask import Blueprint, send_file
+from flask import Blueprint
 from werkzeug.wrappers import Response
 
 from webapp.formats.exporting import bundle_yaml, jobs_api_json, slug
 from webapp.formats.source import job_of
-from webapp.views.loading import load_job
+from webapp.store.archive import export_archive
+from webapp.views.loading import job_store, load_job
+from webapp.views.navigation import download
 
 blueprint = Blueprint("downloads", __name__)
-
-
-def _file(text: str, name: str, ending: str, mimetype: str) -> Response:
-    return send_file(BytesIO(text.encode()), mimetype, as_attachment=True, download_name=f"{slug(name)}.{ending}")
 
 
 @blueprint.get("/jobs/<job_id>/job.json")
 def job_json(job_id: str) -> Response:
     source = load_job(job_id).content.source
-    return _file(jobs_api_json(source), job_of(source).name, "json", "application/json")
+    return download(jobs_api_json(source).encode(), f"{slug(job_of(source).name)}.json", "application/json")
 
 
 @blueprint.get("/jobs/<job_id>/job.yml")
 def job_yaml(job_id: str) -> Response:
     source = load_job(job_id).content.source
-    return _file(bundle_yaml(source), job_of(source).name, "job.yml", "application/yaml")
+    return download(bundle_yaml(source).encode(), f"{slug(job_of(source).name)}.job.yml", "application/yaml")
+
+
+@blueprint.get("/everything.json")
+def everything() -> Response:
+    return download(export_archive(job_store(), with_jobs=True), "dagplay-export.json", "application/json")
+
+
+@blueprint.get("/progress.json")
+def progress() -> Response:
+    return download(export_archive(job_store(), with_jobs=False), "dagplay-progress.json", "application/json")

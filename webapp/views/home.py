@@ -12,14 +12,12 @@ from webapp.diagram.looks import Frames, Look, design_looks
 from webapp.diagram.picture import Picture, picture_of
 from webapp.engine.platforms import rules_for
 from webapp.engine.simulate import simulate
-from webapp.formats.document import decode
 from webapp.formats.graph_edits import first_settings
 from webapp.formats.samples import samples
-from webapp.formats.source import Source, SourceFile, job_of, jobs_in, linked_job_of, with_settings
+from webapp.formats.source import Source, SourceFile, job_of, linked_job_of, with_settings
 from webapp.formats.writing import block_yaml
-from webapp.model.errors import BadInputError
 from webapp.model.job import Job
-from webapp.store.importing import import_jobs
+from webapp.store.archive import Added
 from webapp.store.jobs import Content
 from webapp.views.loading import SAMPLE_PREFIX, job_store, load_job
 from webapp.views.navigation import go_to
@@ -65,7 +63,7 @@ def page() -> str:
         found=len(found),
         deleted=deleted,
         just_deleted=next((job for job in deleted if job.id == request.args.get("deleted")), None),
-        opened=request.args.get("opened", 0, type=int),
+        added=Added(*(request.args.get(name, 0, type=int) for name in Added._fields)),
         gallery=gallery(),
     )
 
@@ -88,19 +86,6 @@ def create() -> Response:
     # Plain settings, not a bundle: its key would keep the job's first name for ever.
     source = Source((SourceFile("job.yml", block_yaml(settings)),), "0")
     return go_to(url_for("design.page", job_id=job_store().add(Content(source)), task=settings["tasks"][0]["task_key"]))
-
-
-@blueprint.post("/jobs/open")
-def open_file() -> Response:
-    upload, pasted = request.files.get("file"), request.form.get("text", "")
-    if upload and upload.filename:
-        file = SourceFile(upload.filename, decode(upload.read(), upload.filename))
-    elif pasted.strip():
-        file = SourceFile("Pasted text", decode(pasted.replace("\r\n", "\n").encode(), "The pasted text"))
-    else:
-        raise BadInputError("Choose a file, or paste a job's JSON or YAML.")
-    ids = import_jobs(job_store(), [Source((file,), found.key) for found in jobs_in(file)])
-    return go_to(url_for("design.page", job_id=ids[0]) if len(ids) == 1 else url_for(".page", opened=len(ids)))
 
 
 @blueprint.post("/jobs/<job_id>/copy")

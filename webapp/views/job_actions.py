@@ -1,5 +1,7 @@
 """The actions that every tab of the workbench has."""
 
+from msgspec.structs import replace
+
 from webapp.formats.graph_edits import Draft
 from webapp.formats.setting_edits import set_box
 from webapp.views.bench import Action, Bench, Form
@@ -27,6 +29,11 @@ def rename_job(bench: Bench, form: Form) -> None:
     bench.edit(draft, "rename the job")
 
 
+def choose_target(bench: Bench, form: Form) -> None:
+    target = form["value"]
+    bench.change_source(replace(bench.saved.content.source, target=target), f"choose the target {target or 'none'}")
+
+
 def turn(bench: Bench, form: Form) -> None:
     bench.look(direction="right" if bench.view.top_down else "narrow" if "narrow" in form else "down")
     bench.play = "play" in form
@@ -34,4 +41,10 @@ def turn(bench: Bench, form: Form) -> None:
     bench.edited = True
 
 
-JOB_ACTIONS: dict[str, Action] = {"undo": undo, "redo": redo, "rename-job": rename_job, "turn": turn}
+JOB_ACTIONS: dict[str, Action] = {
+    "undo": undo,
+    "redo": redo,
+    "rename-job": rename_job,
+    "target": choose_target,
+    "turn": turn,
+}

@@ -31,6 +31,8 @@ class View(Struct, frozen=True, omit_defaults=True):
     """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
     repairing: str | None = None
     """The run to return to after changing settings for its repair."""
+    code: str | None = None
+    """The file in the designer's code pane, if that is open."""
     scenario: Scenario = NOTHING_INJECTED
 
     @property

@@ -11,10 +11,13 @@ from webapp.diagram.picture import Picture, picture_of
 from webapp.diagram.reel import reel_of
 from webapp.engine.explain import Explanation, chain_back
 from webapp.engine.wording import narrate
+from webapp.formats.snapshot import Snapshot, linked
+from webapp.learn.telling import impersonal
 from webapp.learn.world import World
 from webapp.model.job import Job
 from webapp.model.states import GOING
-from webapp.model.trace import Event, Notice, Received
+from webapp.model.trace import Event, Notice, Received, Trace
+from webapp.views.bench import stored_scenario
 from webapp.views.chips import chips_of, struck_tasks
 
 _ROOM = (720, 560)
@@ -28,6 +31,12 @@ def pictures_of(job: Job) -> tuple[Picture, Picture]:
         return min(1, _ROOM[0] / picture.width, _ROOM[1] / picture.height)
 
     return max(picture_of(job), picture_of(job, top_down=True), key=scale), picture_of(job, True, compact=True)
+
+
+def world_of(snapshot: Snapshot, scenario: str, trace: Trace | None = None) -> World:
+    """Somebody else chose what goes wrong in it, so its sentences do not say "you"."""
+    job, scripted = linked(snapshot), stored_scenario(scenario)
+    return World(job, scripted, impersonal(job.platform, frozenset(scripted.other_readings)), trace=trace)
 
 
 class Telling(Struct, frozen=True):

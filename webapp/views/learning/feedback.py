@@ -14,8 +14,7 @@ from webapp.model.states import BLOCKED
 from webapp.store.jobs import NamedScenario
 from webapp.store.snapshot import save_snapshot
 from webapp.views.bench import stored_scenario
-from webapp.views.learning.exhibit import Exhibit
-from webapp.views.learning.posing import world_of
+from webapp.views.learning.exhibit import Exhibit, world_of
 from webapp.views.loading import job_store
 from webapp.views.view import View
 

@@ -13,7 +13,7 @@ from webapp.formats.snapshot import Snapshot, linked, with_run_if
 from webapp.learn.lessons import Lesson, lessons
 from webapp.learn.world import World
 from webapp.model.scenario import UNSCRIPTED, Scenario
-from webapp.views.learning.exhibit import Exhibit
+from webapp.views.learning.exhibit import Exhibit, world_of
 from webapp.views.learning.feedback import open_in_designer
 from webapp.views.learning.learner import current_progress
 from webapp.views.view import read_view
@@ -39,7 +39,9 @@ class Lab:
         for key, run_if in self.run_if.items():
             self.snapshot = with_run_if(self.snapshot, key, run_if)
         self.job = linked(self.snapshot)
-        self.exhibit = Exhibit(World(self.job, self.scenario), task if task in self.job.tasks else None)
+        self.exhibit = Exhibit(
+            world_of(self.snapshot, scenario_text(self.scenario)), task if task in self.job.tasks else None
+        )
 
     def url(self, task: str | None, scenario: Scenario | None = None, run_if: str = "", to: str = ".lesson") -> str:
         changed = self.run_if | ({task: run_if} if task and run_if else {})

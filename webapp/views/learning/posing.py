@@ -5,23 +5,16 @@ from msgspec.structs import replace
 from webapp.diagram.looks import PLAIN, Frames, Look, settings_look, state_look
 from webapp.diagram.picture import Picture, card_id
 from webapp.engine.wording import narrate
-from webapp.formats.snapshot import Snapshot, linked
 from webapp.learn.question import Question
-from webapp.learn.world import World
 from webapp.model.job import Dependency, Task
 from webapp.model.scenario import DEFAULT_DURATION, UNSCRIPTED
 from webapp.model.states import DISABLED
 from webapp.model.task_types import task_type
 from webapp.model.times import span
-from webapp.views.bench import stored_scenario
 from webapp.views.chips import pass_chips, struck_tasks
-from webapp.views.learning.exhibit import pictures_of
+from webapp.views.learning.exhibit import pictures_of, world_of
 
 _UNKNOWN_RUN_IF = {"run_if": "Run if: ?", "run_if_width": 62}
-
-
-def world_of(snapshot: Snapshot, scenario: str) -> World:
-    return World(linked(snapshot), stored_scenario(scenario))
 
 
 class Pose:

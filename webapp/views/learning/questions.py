@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from webapp.engine.platforms import rules_for
-from webapp.formats.scenarios import scenario_text
 from webapp.learn.from_replay import question_at
 from webapp.learn.generator import KINDS, LEVELS, generate
 from webapp.learn.progress import checkpoint_name, marked
@@ -123,9 +122,11 @@ def delete(question_id: str) -> Response:
 @blueprint.post("/jobs/<job_id>/runs/<run_id>/question")
 def make(job_id: str, run_id: str | None = None) -> Response:
     playback = Playback(Bench(job_id, "replay", run_id))
+    if playback.origin:
+        raise BadInputError("A question needs a simulated run. Press What if, and make it there.")
     if len(set(playback.passes)) > 1:
         raise BadInputError("This job's settings changed between the passes of this run, so no one diagram shows it.")
     task = None if playback.scope else playback.view.task
-    question = question_at(playback.passes[0], scenario_text(playback.scenario), playback.step, task)
+    question = question_at(playback.passes[0], playback.scenario, playback.step, task)
     made = progress_store().add_question(f"{playback.outermost.name or 'Unnamed job'}: {question.prompt}", question)
     return go_to(url_for(".page", question_id=MADE + made))

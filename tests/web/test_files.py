@@ -1,0 +1,320 @@
+"""Bundles in, changes out, and what happens when the files move on."""
+
+import io
+import json
+import subprocess
+import zipfile
+
+import pytest
+from web.visiting import HTMX, Page, job_with
+
+from webapp.formats.changes import Change, as_patch, rebased, with_typed_text
+from webapp.formats.checkout import Checkout
+from webapp.formats.opening import open_path
+from webapp.formats.source import Source, SourceFile, job_of
+from webapp.store.database import open_database
+from webapp.store.importing import import_jobs
+from webapp.store.jobs import JobStore
+from webapp.store.runs import RunStore
+
+BUNDLE = {
+    "databricks.yml": """\
+bundle: {name: shop}
+include: [resources/*.yml]
+variables:
+  mode: {default: full}
+  password: {default: not-for-links}
+targets:
+  dev: {default: true}
+  prod:
+    workspace: {host: "https://private.example.com"}
+    variables: {mode: delta}
+    resources:
+      jobs:
+        orders:
+          tasks:
+            - task_key: tidy
+              run_if: NONE_FAILED  # only here
+""",
+    "resources/jobs.yml": """\
+resources:
+  jobs:
+    orders:
+      name: Orders
+      tasks:
+        # The first step.
+        - task_key: load
+          notebook_task: {notebook_path: load.py}
+        - task_key: tidy
+          depends_on: [{task_key: load}]
+          run_job_task: {job_id: "${resources.jobs.sweep.id}"}
+        - task_key: is_full
+          condition_task: {op: EQUAL_TO, left: "${var.mode}", right: full}
+
+    sweep:
+      name: Sweep
+      tasks:
+        - task_key: list
+          notebook_task: {notebook_path: list.py}
+        - task_key: drop
+          depends_on: [{task_key: list}]
+          notebook_task: {notebook_path: drop.py}
+""",
+}
+JOBS = "resources/jobs.yml"
+
+
+@pytest.fixture
+def folder(app, visitor, tmp_path):
+    """A bundle on disk that the app was started on."""
+    for path, text in BUNDLE.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text, newline="")
+    app.extensions["checkout"] = Checkout(tmp_path, open_path(tmp_path).folder)
+    import_jobs(visitor.store, open_path(tmp_path))
+    yield tmp_path
+    app.extensions["checkout"] = None
+
+
+def path_of(visitor, name):
+    [job] = [job for job in visitor.store.listing() if job.name == name]
+    return f"/jobs/{job.id}"
+
+
+def saved(visitor, name):
+    return visitor.store.get(path_of(visitor, name).removeprefix("/jobs/"))
+
+
+def post(visitor, name, action):
+    version = saved(visitor, name).version
+    return visitor.client.post(f"{path_of(visitor, name)}/export/{action}", data={"version": version})
+
+
+def edit(visitor, name="Orders", task="tidy", value="ALL_DONE"):
+    visitor.do(f"{path_of(visitor, name)}/design", "run-if", task=task, value=value)
+
+
+def on_disk(folder):
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes().decode() for path in files}
+
+
+def pull(folder, old, new):
+    (folder / JOBS).write_text(on_disk(folder)[JOBS].replace(old, new), newline="")
+
+
+def upload(visitor, files):
+    sent = [(io.BytesIO(text if isinstance(text, bytes) else text.encode()), name) for name, text in files.items()]
+    response = visitor.client.post("/jobs/open", data={"file": sent})
+    assert response.status_code == 303, response.text
+    return response.location
+
+
+ALL_DONE = ("[{task_key: load}]\n", "[{task_key: load}]\n          run_if: ALL_DONE\n")
+
+
+def test_one_edit_is_previewed_and_changes_one_line_of_the_file_that_owns_it(visitor, folder):
+    edit(visitor)
+    page = visitor.page(f"{path_of(visitor, 'Orders')}/export")
+    assert [tone for tone in page.values("data-tone") if tone in ("succeeded", "failed")] == ["succeeded"]
+    assert on_disk(folder) == BUNDLE
+    assert post(visitor, "Orders", "save").location.endswith("written=1")
+    assert on_disk(folder) == BUNDLE | {JOBS: BUNDLE[JOBS].replace(*ALL_DONE)}
+    assert "The job is the same as in its files." in visitor.page(f"{path_of(visitor, 'Orders')}/export").texts
+
+
+def test_an_edit_under_a_target_lands_in_its_override(visitor, folder):
+    visitor.do(f"{path_of(visitor, 'Orders')}/design", "target", value="prod")
+    edit(visitor)
+    post(visitor, "Orders", "save")
+    assert on_disk(folder) == BUNDLE | {"databricks.yml": BUNDLE["databricks.yml"].replace("NONE_FAILED", "ALL_DONE")}
+    assert saved(visitor, "Orders").content.source.target == "prod"
+
+
+def test_two_jobs_in_one_file_are_saved_one_after_the_other(visitor, folder):
+    edit(visitor)
+    edit(visitor, "Sweep", "drop", "ALL_FAILED")
+    for name in ("Orders", "Sweep"):
+        assert post(visitor, name, "save").location.endswith("written=1")
+    assert all(f"run_if: {value}" in on_disk(folder)[JOBS] for value in ("ALL_DONE", "ALL_FAILED"))
+
+
+def test_a_file_that_has_changed_is_not_written_over_until_its_changes_are_taken_in(visitor, folder):
+    edit(visitor)
+    pull(folder, "drop.py", "purge.py")
+    pulled = on_disk(folder)
+    assert JOBS in visitor.page(post(visitor, "Orders", "save").location).texts
+    assert on_disk(folder) == pulled
+    visitor.client.post("/jobs/reopen")
+    post(visitor, "Orders", "save")
+    assert on_disk(folder)[JOBS] == pulled[JOBS].replace(*ALL_DONE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_is_written_as_it_was_encoded(visitor, folder, encoding):
+    (folder / JOBS).write_bytes(BUNDLE[JOBS].replace("\n", "\r\n").encode(encoding))
+    visitor.client.post("/jobs/reopen")
+    edit(visitor)
+    post(visitor, "Orders", "save")
+    assert (folder / JOBS).read_bytes() == BUNDLE[JOBS].replace(*ALL_DONE).replace("\n", "\r\n").encode(encoding)
+
+
+def test_only_the_files_that_the_app_was_started_on_are_written(app, visitor, folder):
+    edit(visitor)
+    app.extensions["checkout"] = Checkout(folder / "resources", folder / "resources")
+    assert post(visitor, "Orders", "save").status_code == 422
+    assert on_disk(folder) == BUNDLE
+
+
+def test_opening_again_updates_the_jobs_and_keeps_their_scenarios(visitor, folder):
+    replay = f"{path_of(visitor, 'Sweep')}/replay?scenario={{tasks: {{list: {{attempts: [fail]}}}}}}"
+    visitor.do(replay, "save-scenario", name="No list")
+    pull(folder, "task_key: list", "task_key: scan")
+    picker = visitor.page(visitor.client.post("/jobs/reopen").location)
+    assert {"as before", "updated from the files"} <= set(picker.texts)
+    assert sorted(job.name for job in visitor.store.listing()) == ["Orders", "Sweep"]
+    content = saved(visitor, "Sweep").content
+    assert list(job_of(content.source).tasks) == ["scan", "drop"]
+    assert [(named.name, list(json.loads(named.text)["tasks"])) for named in content.scenarios] == [
+        ("No list", ["scan"])
+    ]
+
+
+def test_an_edit_that_clashes_with_the_files_is_one_undo_away(visitor, folder):
+    edit(visitor)
+    pull(folder, ALL_DONE[0], ALL_DONE[1].replace("ALL_DONE", "ALL_FAILED"))
+    job = path_of(visitor, "Orders")
+    landed = visitor.client.post("/jobs/reopen", data={"job": job.removeprefix("/jobs/")}).location
+    assert "Undo brings your version back" in visitor.client.get(landed).text
+    assert job_of(saved(visitor, "Orders").content.source).tasks["tidy"].run_if == "ALL_FAILED"
+    visitor.do(f"{job}/design", "undo")
+    assert job_of(saved(visitor, "Orders").content.source).tasks["tidy"].run_if == "ALL_DONE"
+
+
+def test_changes_can_be_discarded(visitor, folder):
+    edit(visitor)
+    post(visitor, "Orders", "discard")
+    assert {file.path: file.text for file in saved(visitor, "Orders").content.source.files} == BUNDLE
+
+
+def test_a_zip_gives_a_picker_names_its_broken_file_and_its_changes_are_a_download(visitor):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for path, text in (BUNDLE | {"resources/broken.yml": "resources: [\n"}).items():
+            archive.writestr(f"shop-main/{path}", text)
+    for _ in range(2):
+        picker = visitor.page(upload(visitor, {"shop.zip": content.getvalue()}))
+    assert {"Orders", "Sweep"} <= set(picker.texts)
+    assert any("resources/broken.yml, line" in text for text in picker.texts)
+    assert len(visitor.store.listing()) == 2
+    edit(visitor)
+    assert visitor.client.get(f"{path_of(visitor, 'Orders')}/export/files").text == BUNDLE[JOBS].replace(*ALL_DONE)
+
+
+def test_another_job_in_a_file_of_the_same_name_is_another_job(visitor):
+    for key in ("load", "train", "load"):
+        upload(visitor, {"job.json": json.dumps({"tasks": [{"task_key": key}]})})
+    assert len(visitor.store.listing()) == 2
+
+
+@pytest.mark.parametrize("new", ["x\nb\nc", "a\nb\nc\n", "a\r\nb\nc", "a\nb\x0cd\nc\nd\ne\nf\ng\nh\ni\nj\nk"])
+def test_git_applies_the_patch(tmp_path, new):
+    old = "a\nb\nc"
+    (tmp_path / "job.yml").write_bytes(old.encode())
+    patch = as_patch([Change(SourceFile("job.yml", old), SourceFile("job.yml", new))])
+    subprocess.run(["git", "-c", "core.autocrlf=false", "apply"], input=patch.encode(), cwd=tmp_path, check=True)
+    assert (tmp_path / "job.yml").read_bytes() == new.encode()
+
+
+def test_edits_that_merge_by_line_into_a_broken_job_clash():
+    def source(first="a", last=""):
+        return Source((SourceFile("j.yml", f"tasks:\n- task_key: {first}\n- task_key: b\n- task_key: c\n{last}"),), "0")
+
+    assert rebased(source(), source(last="- task_key: d\n"), source("z")) == source("z", "- task_key: d\n")
+    assert rebased(source(), source(last="  depends_on: [{task_key: a}]\n"), source("z")) is None
+
+
+def test_typed_text_keeps_each_line_ending():
+    source = Source((SourceFile("j.yml", "tasks:\r\n- task_key: a\r\n- task_key: b\n"),), "0")
+    typed = with_typed_text(source, "j.yml", "tasks:\r\n- task_key: a\r\n- task_key: b\r\n- task_key: c\r\n")
+    assert typed.files[0].text == "tasks:\r\n- task_key: a\r\n- task_key: b\n- task_key: c\r\n"
+
+
+def link_to(visitor, url):
+    path, _, query = url.partition("?")
+    return next(iter(Page(visitor.client.get(f"{path}/share?{query}", headers=HTMX)).values("value")), None)
+
+
+def elsewhere(app, visitor):
+    visitor.store = app.extensions["jobs"] = JobStore(open_database("sqlite://"))
+
+
+def states(page):
+    return {each["data-task"]: each["data-state"] for tag, each in page.elements if tag == "g" and "data-task" in each}
+
+
+def test_a_link_opens_the_same_moment_elsewhere_and_holds_no_more_than_the_job(app, visitor, folder):
+    visitor.do(f"{path_of(visitor, 'Orders')}/design", "target", value="prod")
+    scenario = "{tasks: {tidy: {tasks: {drop: {attempts: [fail]}}}}}"
+    moment = f"{path_of(visitor, 'Orders')}/replay?scenario={scenario}&task=tidy"
+    link, shown = link_to(visitor, moment), states(visitor.page(moment))
+    early = link_to(visitor, f"{moment}&step=2")
+    file = visitor.client.get(moment.replace("/replay?", "/replay/share?file&")).text
+    assert not any(secret in file for secret in ("not-for-links", "private.example.com", "The first step"))
+    assert shown == {"load": "SUCCESS", "tidy": "FAILED", "is_full": "SUCCESS"}
+
+    elsewhere(app, visitor)
+    assert states(visitor.page(link)) == shown
+    assert states(visitor.page(early))["tidy"] == "BLOCKED"
+    assert visitor.store.listing() == []
+    kept = visitor.client.post(link).location
+    assert states(visitor.page(kept)) == shown
+    assert "false" in visitor.page(kept).texts
+    pasted = visitor.client.post("/jobs/open", data={"text": link.replace("localhost", "another.example:9")})
+    assert pasted.location == upload(visitor, {"orders.dagplay.json": file}) == kept
+
+
+def test_a_repaired_run_is_shared_as_it_was(app, visitor):
+    job = visitor.open(job_with())
+    run = visitor.do(f"{job}/replay?scenario={{tasks: {{a: {{attempts: [fail]}}}}}}", "prepare-repair")
+    visitor.do(f"{job}/design", "run-if", task="check", value="ALL_FAILED")
+    run = visitor.do(run, "repair").partition("?")[0]
+    link, shown = link_to(visitor, run), states(visitor.page(run))
+    elsewhere(app, visitor)
+    assert states(visitor.page(visitor.client.post(link).location)) == shown
+    assert shown["check"] == "EXCLUDED"
+
+
+def test_a_large_job_is_shared_as_a_file_and_a_cut_link_says_so(visitor):
+    large = visitor.open({"tasks": [{"task_key": f"t{hash((n, 0.5)):x}"} for n in range(1000)]})
+    assert link_to(visitor, f"{large}/replay") is None
+    link = link_to(visitor, f"{visitor.open(job_with())}/design")
+    assert "cut short" in visitor.client.get(link[:-12]).text
+    assert visitor.client.get("/shared/AAAA").status_code == 422
+
+
+def test_everything_is_carried_to_another_database_once(app, visitor, folder):
+    edit(visitor)
+    orders = path_of(visitor, "Orders")
+    visitor.do(f"{orders}/replay?scenario={{disable: [load]}}", "save-scenario", name="No load")
+    visitor.do(f"{orders}/replay", "run")
+    visitor.client.post(f"{visitor.open(job_with(text='Old'))}/delete")
+    had, exported = saved(visitor, "Orders"), visitor.client.get("/everything.json").data
+
+    elsewhere(app, visitor)
+    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=3&new_runs=1&new_answers=0"
+    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=0&new_runs=0&new_answers=0"
+    has = saved(visitor, "Orders")
+    assert (has.content.source, has.content.scenarios) == (had.content.source, had.content.scenarios)
+    assert (has.base, has.undo) == (had.base, had.undo)
+    assert dict(has.content.links)["${resources.jobs.sweep.id}"] == saved(visitor, "Sweep").id
+    assert saved(visitor, "Old").deleted
+    [run] = RunStore(visitor.store, has.id).listing(9)
+    assert states(visitor.page(f"/jobs/{has.id}/runs/{run.id}"))["tidy"] == "SUCCESS"
+
+    damaged = json.loads(exported)
+    next(job for job in damaged["jobs"] if job["runs"])["runs"][0]["record"]["trace"]["events"][1]["reason"] = "?"
+    before = visitor.everything_saved()
+    response = visitor.client.post("/jobs/open", data={"file": (io.BytesIO(json.dumps(damaged).encode()), "all.json")})
+    assert "all.json is damaged" in response.text
+    assert visitor.everything_saved() == before

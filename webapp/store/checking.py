@@ -1,0 +1,70 @@
+"""Trying out what came from outside before it is stored, so that whatever is stored opens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from webapp.diagram.looks import Frames
+from webapp.diagram.picture import picture_of
+from webapp.engine.platforms import rules_for
+from webapp.engine.result import result_of
+from webapp.engine.wording import narrate
+from webapp.formats.scenarios import scenario_from_text
+from webapp.formats.snapshot import linked
+from webapp.formats.source import job_of
+from webapp.learn.question import Answer, Question
+from webapp.learn.world import World
+from webapp.model.errors import BadInputError
+from webapp.store.jobs import Content
+from webapp.store.progress import Learning
+from webapp.store.runs import Record
+
+
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (msgspec.MsgspecError, BadInputError) as error:
+        raise BadInputError(f"{name} is damaged, so nothing was opened: {error}") from None
+    except (LookupError, TypeError, ValueError, RecursionError):
+        raise BadInputError(f"{name} is damaged, so nothing was opened: its parts do not fit together.") from None
+
+
+def check_content(content: Content) -> None:
+    job_of(content.source)
+    for named in content.scenarios:
+        scenario_from_text(named.name, named.text)
+
+
+def check_record(record: Record) -> None:
+    scenario, events = scenario_from_text("A run's scenario", record.scenario), record.trace.events
+    job, *_ = map(linked, reversed(record.passes))
+    rules = rules_for(job.platform, scenario.other_readings)
+    Frames(record.trace, picture_of(job), rules)
+    result_of(record.trace, job, rules)
+    for step in range(len(events)):
+        narrate(events, step, rules)
+
+
+def check_learning(learning: Learning) -> None:
+    for made in learning.questions:
+        _check_question(made.question)
+    for test in learning.mock_tests:
+        if not test.questions:
+            raise BadInputError("A mock test has no questions.")
+        for question, given in zip(test.questions, test.sitting.given, strict=True):
+            _check_question(question, *([] if given is None else [given]))
+
+
+def _check_question(question: Question, *given: Answer) -> None:
+    for answer in (question.answer, *given, *(wrong.answer for wrong in question.wrongs)):
+        question.read_answer(list(map(str, answer)))
+    runs = [(question.snapshot, question.scenario)]
+    runs += [(wrong.snapshot, wrong.scenario) for wrong in question.wrongs if wrong.snapshot]
+    for snapshot, scenario in runs:
+        world = World(linked(snapshot), scenario_from_text("A question's scenario", scenario))
+        if not {question.task, *question.hidden, *question.veiled} <= {None, *world.job.tasks}:
+            raise BadInputError("A question names a task that its job does not have.")
+        if not {question.rule, *question.rules} <= world.rules.by_id.keys():
+            raise BadInputError("A question names a rule that does not exist.")

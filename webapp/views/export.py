@@ -1,0 +1,91 @@
+"""The Export page: a job's changes as a diff, back into its files or as a download."""
+
+from io import BytesIO
+from pathlib import PurePosixPath
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from msgspec.structs import replace
+from werkzeug.wrappers import Response
+
+from webapp.formats.changes import Change, as_patch, changes_between
+from webapp.formats.checkout import Checkout
+from webapp.formats.exporting import slug
+from webapp.model.errors import BadInputError
+from webapp.store.importing import place_of, with_source
+from webapp.views.bench import Bench
+from webapp.views.navigation import download
+from webapp.views.opening import checkout, reopen
+
+blueprint = Blueprint("export", __name__)
+
+
+def _changes(bench: Bench) -> list[Change]:
+    return changes_between(bench.saved.base, bench.saved.content.source) if bench.saved.base else []
+
+
+def _checkout_of(bench: Bench) -> Checkout | None:
+    """Only files that this very process was started on are ever written."""
+    started_on = checkout()
+    return started_on if started_on and place_of(bench.saved.origin) == str(started_on.folder) else None
+
+
+@blueprint.get("/jobs/<job_id>/export")
+def page(job_id: str) -> str:
+    bench = Bench(job_id, "export")
+    changes, on_disk = _changes(bench), _checkout_of(bench)
+    return render_template(
+        "export.html",
+        bench=bench,
+        changes=changes,
+        on_disk=on_disk,
+        outdated=on_disk.outdated(changes) if on_disk else [],
+        unfilled={"json": [], "yaml": []},
+        written=request.args.get("written", type=int),
+    )
+
+
+@blueprint.post("/jobs/<job_id>/export/save")
+def save(job_id: str) -> Response:
+    bench = Bench(job_id, "export")
+    bench.check_version()
+    changes, on_disk = _changes(bench), _checkout_of(bench)
+    if not on_disk:
+        raise BadInputError("Dagplay was not started on this job's files. Download the changes instead.")
+    # The page that this leads back to names the files that have changed since, and offers to take them in.
+    if on_disk.outdated(changes):
+        return redirect(url_for(".page", job_id=job_id), 303)
+    on_disk.write(changes)
+    bench.store.set_base(job_id, bench.saved.content.source)
+    # Other jobs may live in the same files.
+    reopen(on_disk)
+    return redirect(url_for(".page", job_id=job_id, written=len(changes)), 303)
+
+
+@blueprint.post("/jobs/<job_id>/export/discard")
+def discard(job_id: str) -> Response:
+    bench = Bench(job_id, "export")
+    content = bench.saved.content
+    source = replace(bench.saved.base or content.source, target=content.source.target)
+    bench.save(with_source(content, source), "discard the changes")
+    return redirect(url_for(".page", job_id=job_id), 303)
+
+
+@blueprint.get("/jobs/<job_id>/export/changes.patch")
+def patch(job_id: str) -> Response:
+    bench = Bench(job_id, "export")
+    return download(as_patch(_changes(bench)).encode(), f"{slug(bench.job.name)}.patch", "text/x-diff")
+
+
+@blueprint.get("/jobs/<job_id>/export/files")
+def files(job_id: str) -> Response:
+    """The one changed file, or a zip of them to unpack over the bundle."""
+    bench = Bench(job_id, "export")
+    changed = [change.after for change in _changes(bench)] or abort(404, "None of this job's files has changed.")
+    if len(changed) == 1:
+        return download(changed[0].text.encode(), PurePosixPath(changed[0].path).name, "text/plain")
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for file in changed:
+            archive.writestr(file.path, file.text)
+    return download(content.getvalue(), f"{slug(bench.job.name)}-changes.zip", "application/zip")
