@@ -1,50 +1,157 @@
-"""Runs the commands over a folder of real job files, against the counts in its manifest."""
+"""Runs the product over a folder of real job files and bundles, against the counts in its manifest."""
 
 import json
+import re
 import sys
 import tempfile
+from difflib import unified_diff
 from pathlib import Path
 from xml.etree import ElementTree
 
 from click.testing import CliRunner
 
 from webapp.cli import main
+from webapp.formats.exporting import bundle_yaml, jobs_api_json, named_settings
+from webapp.formats.graph_edits import Draft
+from webapp.formats.opening import open_path, open_uploads
+from webapp.formats.setting_edits import set_box
+from webapp.formats.source import job_of, locate, targets_of, trimmed, with_settings
+from webapp.model.errors import BadInputError
+
+MOST_LINES = 3
+"""In JSON, a field that is added at the end also puts a comma on the line above."""
+
+SAID_OF = {
+    "duplicate task_key": "is a duplicate",
+    "trailing comma": "no comma before",
+    "Go template": "template that has not been rendered",
+    "does not parse": "is not valid",
+    "no notebook_path": "has no `notebook_path`",
+    "trigger.cron": "`trigger.cron`",
+    "undefined ${var.missing_warehouse}": "${var.missing_warehouse}",
+}
+"""Dagplay's words for each cause that the manifest gives."""
 
 
 def dagplay(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
-def faults_of(path, entry, scratch):
+def counts_in(shown):
+    jobs = json.loads(shown.stdout)["jobs"]
+    return [(len(job["tasks"]), sum(len(task.get("depends_on") or ()) for task in job["tasks"])) for job in jobs]
+
+
+def counts_of(entries):
+    return [(job["tasks"], job["edges"]) for entry in entries for job in entry["jobs"]]
+
+
+def unnamed(entry, said):
+    words = next(words for cause, words in SAID_OF.items() if cause in entry["why"])
+    if not re.search(rf"{re.escape(Path(entry['file']).name)}, line \d+: .*{re.escape(words)}", said):
+        yield f"its problem is not named: {entry['why']}"
+
+
+def faults_of_file(path, entry):
     shown = dagplay("show", path, "--json")
+    if not entry["valid"]:
+        yield from unnamed(entry, shown.stderr)
     if shown.exit_code:
         if shown.exit_code != 2 or not shown.stderr or (entry["valid"] and entry["jobs"]):
             yield f"refused: {shown.stderr}"
+    elif counts_in(shown) != counts_of([entry]):
+        yield f"has the tasks and edges {counts_in(shown)}"
+    else:
+        yield from faults_of_jobs(path)
+
+
+def faults_of_bundle(folder, entries):
+    """The manifest counts tasks before any target applies."""
+    shown = dagplay("show", folder, "--json", "--target", "")
+    if shown.exit_code or sorted(counts_in(shown)) != sorted(counts_of(entries)):
+        yield f"does not have the jobs of its files: {shown.stderr}"
         return
-    jobs = json.loads(shown.stdout)["jobs"]
-    counts = [(len(job["tasks"]), sum(len(task.get("depends_on") or ()) for task in job["tasks"])) for job in jobs]
-    if counts != [(job["tasks"], job["edges"]) for job in entry["jobs"]]:
-        yield f"has the tasks and edges {counts}"
-    for job in jobs:
-        (scratch / "job.json").write_text(json.dumps(job))
-        failing = job["tasks"][0]["task_key"]
-        ran = dagplay("run", scratch / "job.json", "--json")
-        drawn = dagplay("draw", scratch / "job.json", "--fail", failing, "-o", scratch / "job.svg")
-        if ran.exit_code or drawn.exit_code:
-            yield ran.stderr + drawn.stderr
-        elif json.loads(ran.stdout)["result"] != "SUCCESS":
-            yield f"with nothing injected, {json.loads(ran.stdout)['why']}"
-        else:
-            ElementTree.parse(scratch / "job.svg")
+    for entry in entries:
+        if not entry["valid"]:
+            yield from unnamed(entry, shown.stderr)
+    yield from faults_of_jobs(folder)
+
+
+def faults_of_jobs(path):
+    targets = dict.fromkeys(target for source in open_path(path).sources for target in targets_of(source))
+    broken = len(open_path(path, "").problems)
+    for target in ("", *targets):
+        opened = open_path(path, target)
+        yield from opened.problems[broken:]
+        for source in opened.sources:
+            faults = (*faults_in_running(path, source), *faults_in_round_trip(source), *faults_in_editing(source))
+            yield from (f"job {source.job}, target “{target}”: {fault}" for fault in faults)
+
+
+def faults_in_running(path, source):
+    chosen = (path, "--job", source.job, "--target", source.target)
+    ran = dagplay("run", *chosen, "--json")
+    drawn = dagplay("draw", *chosen, "--fail", next(iter(job_of(source).tasks)), "-o", scratch / "job.svg")
+    if ran.exit_code or drawn.exit_code:
+        yield ran.stderr + drawn.stderr
+    elif json.loads(ran.stdout)["result"] != "SUCCESS":
+        yield f"with nothing injected, {json.loads(ran.stdout)['why']}"
+    else:
+        ElementTree.parse(scratch / "job.svg")
+
+
+def faults_in_round_trip(source):
+    job = job_of(source)
+    if job_of(trimmed(source)) != job:
+        yield "is another job once trimmed"
+    for export in (jobs_api_json, bundle_yaml):
+        text = export(source)
+        is_own_text = any(text == file.text for file in source.files)
+        target = source.target if is_own_text and f"{source.target}:" in text and "targets:" in text else None
+        reopened = [json.dumps(job_of(each).settings) for each in open_uploads({"job": text.encode()}, target).sources]
+        if json.dumps(job.settings) not in reopened and json.dumps(named_settings(job)) not in reopened:
+            yield f"comes back changed from {export.__name__}"
+
+
+def faults_in_editing(source):
+    job = job_of(source)
+    key = list(job.tasks)[-1]
+    draft = Draft(job)
+    if "tasks" in locate(source).settings:
+        draft.set_run_if(key, "ALL_FAILED" if job.tasks[key].run_if == "ALL_DONE" else "ALL_DONE")
+    else:
+        # The single-task format has no Run if.
+        set_box(draft, key, "max_retries", str(job.tasks[key].max_retries + 2))
+    try:
+        edited = with_settings(source, draft.settings)
+    except BadInputError as error:
+        yield str(error)
+        return
+    changed = [
+        line
+        for old, new in zip(source.files, edited.files, strict=True)
+        for line in list(unified_diff(old.text.splitlines(), new.text.splitlines(), n=0))[2:]
+        if line[0] != "@"
+    ]
+    if job_of(edited).tasks[key].settings != draft.task(key) or len(changed) > MOST_LINES:
+        yield f"one edit changes {changed}"
+    if with_settings(edited, job.settings) != source:
+        yield "undoing an edit gives other bytes"
 
 
 corpus = Path(sys.argv[1])
 manifest = json.loads((corpus / "manifest.json").read_text())
-with tempfile.TemporaryDirectory() as folder:
-    faults = [
-        f"{entry['file']}: {fault}"
-        for entry in manifest
-        for fault in faults_of(corpus / entry["file"], entry, Path(folder))
-    ]
-print(*faults, f"{len(manifest)} real files, {len(faults)} faults.", sep="\n")
+roots = [Path(entry["file"]) for entry in manifest if Path(entry["file"]).name == "databricks.yml"]
+faults = []
+with tempfile.TemporaryDirectory() as temporary:
+    scratch = Path(temporary)
+    for entry in manifest:
+        file = Path(entry["file"])
+        if file in roots:
+            members = [each for each in manifest if Path(each["file"]).is_relative_to(file.parent)]
+            found = faults_of_bundle(corpus / file.parent, members)
+        else:
+            found = faults_of_file(corpus / file, entry)
+        faults += [f"{file}: {fault}" for fault in found]
+print(*faults, f"{len(manifest)} real files, {len(roots)} bundles, {len(faults)} faults.", sep="\n")
 sys.exit(bool(faults))

@@ -140,10 +140,24 @@ def test_a_merged_value_can_be_removed_from_one_task():
     assert [(task.max_retries, task.timeout) for task in job.tasks.values()] == [(2, 60), (2, 60), (0, 60)]
 
 
-def test_editing_an_anchor_leaves_the_tasks_that_shared_it_as_they_were():
-    text = edited(ANCHORS, lambda d: set_box(d, "a", "notebook_task.notebook_path", "own.py"))
+@pytest.mark.parametrize(
+    ("edit", "anchor", "use"),
+    [
+        (lambda d: set_box(d, "a", "notebook_task.notebook_path", "own.py"), 5, 10),
+        (lambda d: d.set_run_if("a", "ALL_DONE"), 5, 10),
+        (lambda d: d.disconnect("a", "b"), 12, 16),
+        (lambda d: d.delete("a"), 8, 17),
+    ],
+)
+def test_an_edit_inside_a_shared_anchor_is_refused_with_both_lines(edit, anchor, use):
+    with pytest.raises(BadInputError, match=rf"inside a YAML anchor \(job.yml, line {anchor}\) that line {use} shares"):
+        edited(ANCHORS, edit)
+
+
+def test_editing_an_alias_changes_only_the_task_that_used_it():
+    text = edited(ANCHORS, lambda d: set_box(d, "c", "notebook_task.notebook_path", "own.py"))
     paths = [task["notebook_task"]["notebook_path"] for task in yaml.safe_load(text)["tasks"]]
-    assert paths == ["own.py", "shared.py", "shared.py"]
+    assert paths == ["shared.py", "shared.py", "own.py"]
 
 
 def test_an_alias_stays_when_it_changes_with_its_anchor():
@@ -152,16 +166,20 @@ def test_an_alias_stays_when_it_changes_with_its_anchor():
     assert job_in(text).parents == {"z": [], "b": ["z"], "c": ["z"]}
 
 
-def test_the_task_that_holds_the_anchors_can_be_deleted():
-    kept = {"max_retries": 2, "timeout_seconds": 60, "notebook_task": {"notebook_path": "shared.py"}}
-    text = edited(ANCHORS, lambda d: d.delete("a"))
-    assert yaml.safe_load(text)["tasks"] == [{"task_key": "b", **kept}, {"task_key": "c", **kept}]
-
-
 def test_another_job_that_shares_an_anchor_is_not_changed():
     text = "resources:\n  jobs:\n    one:\n      tasks: &tasks\n        - task_key: a\n    two:\n      tasks: *tasks\n"
-    after = edited(text, lambda d: d.rename("a", "z"))
-    assert [list(job_in(after, key).tasks) for key in ("one", "two")] == [["z"], ["a"]]
+    with pytest.raises(BadInputError, match="that line 7 shares"):
+        edited(text, lambda d: d.rename("a", "z"))
+    with pytest.raises(BadInputError, match=r"line 4\) that line 7 shares"):
+        with_settings(source_of(text, "two"), {"tasks": [{"task_key": "z"}]})
+
+
+@pytest.mark.parametrize("use", ["<<: *job", "tasks: *tasks", "*job"])
+def test_tasks_that_one_job_has_from_an_anchor_are_edited_there(use):
+    text = f"shared: &job\n  tasks: &tasks\n    - task_key: a\nresources:\n  jobs:\n    one:\n      {use}\n"
+    assert diff(text, lambda d: d.toggle_disabled("a")) == ["+      disabled: true"]
+    with pytest.raises(BadInputError, match="that line 9 shares"):
+        edited(f"{text}    two:\n      {use}\n", lambda d: d.toggle_disabled("a"))
 
 
 @pytest.mark.parametrize("written", ["x: v", "x: 'v'", 'x: "v"', "x: |\n  v", "x: {y: v}", "x:", "y: 1"])
@@ -214,7 +232,12 @@ def test_any_sequence_of_edits_is_placed_and_another_parser_agrees(layout, steps
             edit(draft, keys[first % len(keys)], keys[second % len(keys)], text)
         except BadInputError:
             continue
-        source = with_settings(source, draft.settings)
+        try:
+            source = with_settings(source, draft.settings)
+        except BadInputError as error:
+            if layout == "anchors" and "inside a YAML anchor" in str(error):
+                continue
+            raise
         after = source.files[0].text
         data = json.loads(after) if layout.startswith("json") else yaml.load(after, yaml.CSafeLoader)
         data = data["resources"]["jobs"]["nightly"] if "resources" in data else data.get("settings", data)

@@ -90,7 +90,10 @@ class Bundle:
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = parts
-        self.jobs: dict[str, list[Layer]] = {}
+        self.jobs: dict[str, list[Layer]] = {
+            key: [] for part in parts for key in part.root["resources"]["jobs"].members
+        }
+        """Those that only targets speak of come last."""
         self.targets: dict[str, Part] = {}
         """With the part that names each one first."""
         self.variables: dict[str, dict[Part, None]] = {}

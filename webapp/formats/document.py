@@ -4,10 +4,10 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Container
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from webapp.formats.nodes import TEXT_KEYS, Mapping, Node, Placed, Scalar, Sequence, SyntaxFaultError, data_of, resolved
+from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Placed, Scalar, Sequence, SyntaxFaultError, data_of
 from webapp.formats.parsing import parse_json, parse_yaml
 from webapp.formats.slips import ODD_SPACE, ODD_SPACE_ADVICE, unfenced
 from webapp.model.errors import BadInputError, suggestion
@@ -23,6 +23,11 @@ _PLAIN_KEY = re.compile(r"[a-z0-9_]*")
 def folded(key: str) -> str:
     """The same for `task_key`, `Task_Key`, `taskKey` and `task-key`."""
     return re.sub(r"[\W_]", "", key).lower()
+
+
+@lru_cache(maxsize=256)
+def _odd_keys(keys: tuple[str, ...]) -> dict[str, str]:
+    return {folded(key): key for key in keys if not _PLAIN_KEY.fullmatch(key)}
 
 
 def decode(content: bytes, name: str) -> str:
@@ -81,18 +86,19 @@ class Field:
         self._written = node
         self._odd_keys: dict[str, str] | None = None
         self.offset = offset if node is None else node.start
-        value = None if node is None else resolved(node)
-        self.node = None if isinstance(value, Scalar) and value.value is None else value
+        value = node.target if isinstance(node, Alias) else node
+        self.node = None if type(value) is Scalar and value.value is None else value
 
     def __bool__(self) -> bool:
         return self.node is not None
 
     def __getitem__(self, key: str) -> "Field":
         """A key that is there in another case or spelling is refused, since it would silently count as absent."""
-        node = self.members.get(key)
-        if node is None:
+        members = self.members
+        node = members.get(key)
+        if node is None and members:
             if self._odd_keys is None:
-                self._odd_keys = {folded(name): name for name in self.members if not _PLAIN_KEY.fullmatch(name)}
+                self._odd_keys = _odd_keys(tuple(members))
             if self._odd_keys and (written := self._odd_keys.get(folded(key))):
                 raise self.key_error(written, f"`{written}` would be ignored. Did you mean `{key}`?")
         return Field(self.document, node, f"`{key}`", self.offset)

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-from webapp.formats.source import Source, job_of, jobs_in, locate
+from webapp.engine.platforms import DEFAULT_PLATFORM
+from webapp.formats.source import Source, job_of, jobs_in, locate, with_settings
+from webapp.formats.unfilled import unfilled as unfilled
 from webapp.formats.writing import as_json, block_yaml
 from webapp.model.job import Job, Settings
 
@@ -16,7 +18,8 @@ def slug(name: str) -> str:
 
 def bundle_key(source: Source) -> str:
     found = locate(source)
-    return found.key if found.in_bundle else slug(found.name)
+    # A bundle's `${...}` cannot name a key that starts with a digit.
+    return found.key if found.in_bundle else re.sub(r"^(?=\d)", "job_", slug(found.name))
 
 
 def named_settings(job: Job) -> Settings:
@@ -28,15 +31,28 @@ def as_bundle(key: str, settings: Settings) -> str:
     return block_yaml({"resources": {"jobs": {key: settings}}})
 
 
+def _for_databricks(source: Source) -> Source:
+    """`platform` is Dagplay's own field."""
+    settings = job_of(source).settings
+    if settings.get("platform") != DEFAULT_PLATFORM:
+        return source
+    return with_settings(source, {key: value for key, value in settings.items() if key != "platform"})
+
+
 def jobs_api_json(source: Source) -> str:
+    source = _for_databricks(source)
     found = locate(source)
-    if found.field.document.is_json and not found.in_bundle and len(jobs_in(source.files[0])) == 1:
-        return found.field.document.mark + found.field.document.text
+    document = found.field.document
+    if document.is_json and not found.in_bundle and len(jobs_in(source.files[0])) == 1:
+        return document.mark + document.text
     return as_json(named_settings(job_of(source))) + "\n"
 
 
 def bundle_yaml(source: Source) -> str:
+    """The file that holds the job, or where several do, the job as they make it together."""
+    source = _for_databricks(source)
     found = locate(source)
-    if found.in_bundle and len(found.layers) == 1 and not found.field.document.is_json:
-        return found.field.document.mark + found.field.document.text
+    document, *others = {layer.field.document for layer in found.layers}
+    if found.in_bundle and not others and not document.is_json:
+        return document.mark + document.text
     return as_bundle(bundle_key(source), job_of(source).settings)

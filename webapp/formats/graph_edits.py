@@ -1,17 +1,19 @@
 """Edits to a job's graph: its tasks, their keys and types, and the edges between them."""
 
+import marshal
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import count
 from typing import Any
 
 from webapp.engine.platforms import rules_for
-from webapp.engine.references import Path, renamed
+from webapp.engine.references import Path
+from webapp.formats.placing import with_references
+from webapp.formats.splicing import inside_variable
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.graph import find_cycle
 from webapp.model.job import Job, Settings
-from webapp.model.nested import put
+from webapp.model.nested import put, value_at
 from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES, task_type
 
 FIRST_KIND = "notebook_task"
@@ -38,25 +40,49 @@ def first_settings(name: str) -> Settings:
     return {"name": name, "tasks": [{"task_key": "task_1", FIRST_KIND: blank_body(FIRST_KIND)}]}
 
 
+def _copied(settings: Settings) -> Settings:
+    """A tenth of the time of `deepcopy`. Version 2 of the format shares no value between two places."""
+    copy: Settings = marshal.loads(marshal.dumps(settings, 2))
+    return copy
+
+
+def entries_of(holder: Settings, name: str) -> list[Settings]:
+    """A list that is to be changed, and so must be written out here and not held in a bundle variable."""
+    entries = holder.get(name) or []
+    for entry in [entries] if isinstance(entries, str) else entries:
+        if isinstance(entry, str):
+            raise inside_variable(entry)
+    return entries
+
+
 class Draft:
     """A copy of a job's settings, to change and then write back into the source."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
         self.rules = rules_for(job.platform)
-        self.settings = deepcopy(job.settings)
+        self.settings = _copied(job.settings)
 
     def _all_tasks(self) -> Iterator[Settings]:
         for task in self.settings["tasks"]:
-            yield task
-            if loop := task.get("for_each_task"):
-                yield loop["task"]
+            if isinstance(task, dict):
+                yield task
+                if "for_each_task" in task and isinstance(nested := value_at(task, ("for_each_task", "task")), dict):
+                    yield nested
+
+    def _spellings(self, key: str) -> tuple[str, str]:
+        """A key, and how it is written, which differs where it holds a bundle variable."""
+        task = self.job.tasks[self.job.loops[key]].worker if key in self.job.loops else self.job.tasks.get(key)
+        return key, task.settings["task_key"] if task else key
 
     def task(self, key: str) -> Settings:
         """A task's settings, a nested one's included."""
+        spellings = self._spellings(key)
         for task in self._all_tasks():
-            if task["task_key"] == key:
+            if task["task_key"] in spellings:
                 return task
+        if key in self.job.tasks or key in self.job.loops:
+            raise inside_variable(f"The task “{key}”")
         raise BadInputError(f"There is no task “{key}”.{suggestion(key, self.job.tasks)}")
 
     def _outer(self, key: str) -> Settings:
@@ -69,7 +95,9 @@ class Draft:
 
     def _insert(self, task: Settings, after: Settings | None) -> None:
         tasks = self.settings["tasks"]
-        if len(tasks) >= self.rules.limits.tasks:
+        if isinstance(tasks, str):
+            raise inside_variable(tasks)
+        if len(self.job.tasks) >= self.rules.limits.tasks or len(tasks) >= self.rules.limits.tasks:
             raise BadInputError(f"{self.rules.label} allows {self.rules.limits.tasks:,} tasks in a job.")
         tasks.insert(tasks.index(after) + 1 if after else len(tasks), task)
 
@@ -83,19 +111,20 @@ class Draft:
 
     def duplicate(self, key: str) -> str:
         original = self._outer(key)
-        copy: Settings = deepcopy(original) | {"task_key": self._free_key(f"{original['task_key']}_copy")}
-        if loop := copy.get("for_each_task"):
-            loop["task"]["task_key"] = self._free_key(f"{loop['task']['task_key']}_copy")
+        copy = _copied(original) | {"task_key": self._free_key(f"{self.job.loops.get(key, key)}_copy")}
+        if isinstance(nested := value_at(copy, ("for_each_task", "task")), dict):
+            nested["task_key"] = self._free_key(f"{nested['task_key']}_copy")
         self._insert(copy, original)
         return str(copy["task_key"])
 
     def delete(self, key: str) -> None:
-        task = self._outer(key)
+        key = self.job.loops.get(key, key)
+        task = self.task(key)
         if len(self.settings["tasks"]) == 1:
             raise BadInputError("A job needs at least one task, so its last one cannot be deleted.")
         self.settings["tasks"].remove(task)
-        for child in self.job.children[task["task_key"]]:
-            self.disconnect(task["task_key"], child, every_outcome=True)
+        for child in self.job.children[key]:
+            self.disconnect(key, child, every_outcome=True)
 
     def rename(self, key: str, new: str) -> None:
         task, limits = self.task(key), self.rules.limits
@@ -106,21 +135,14 @@ class Draft:
         if any(other["task_key"] == new for other in self._all_tasks()):
             raise BadInputError(f"Another task already has the key “{new}”.")
         task["task_key"] = new
-        for child in self.settings["tasks"]:
-            for edge in child.get("depends_on") or ():
-                if edge["task_key"] == key:
+        for child in self.job.children.get(key, ()):
+            for edge in entries_of(self.task(child), "depends_on"):
+                if edge["task_key"] in self._spellings(key):
                     edge["task_key"] = new
         self.follow_references(("tasks", key), ("tasks", new))
 
     def follow_references(self, old: Path, new: Path) -> None:
-        def follow(holder: Any) -> None:
-            for place, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
-                if isinstance(value, dict | list):
-                    follow(value)
-                elif isinstance(value, str) and "{{" in value:
-                    holder[place] = renamed(value, old, new)
-
-        follow(self.settings)
+        self.settings.update(with_references(self.settings, old, new))
 
     def _edge(self, parent: str, outcome: str | None) -> Settings:
         task = self._outer(parent)
@@ -129,7 +151,7 @@ class Draft:
 
     def connect(self, parent: str, child: str, outcome: str | None = None) -> None:
         task, edge = self._outer(child), self._edge(parent, outcome)
-        parent, child = edge["task_key"], task["task_key"]
+        parent, child = (self.job.loops.get(key, key) for key in (parent, child))
         if parent == child:
             raise BadInputError(f"{child} cannot depend on itself.")
         if any(on.task_key == parent and on.outcome == edge.get("outcome") for on in self.job.tasks[child].depends_on):
@@ -137,16 +159,19 @@ class Draft:
         if cycle := find_cycle(self.job.parents | {child: [*self.job.parents[child], parent]}):
             start = cycle.index(child)
             raise BadInputError(f"That would make a cycle: {' → '.join([*cycle[start:-1], *cycle[:start], child])}.")
-        self.set_leading(task, "depends_on", [*(task.get("depends_on") or ()), edge])
+        self.set_leading(task, "depends_on", [*entries_of(task, "depends_on"), edge])
 
     def disconnect(self, parent: str, child: str, outcome: str | None = None, *, every_outcome: bool = False) -> None:
         task = self.task(child)
+        edges = entries_of(task, "depends_on")
         kept = [
             edge
-            for edge in task.get("depends_on") or ()
-            if edge["task_key"] != parent
+            for edge in edges
+            if edge["task_key"] not in self._spellings(parent)
             or not (every_outcome or (edge.get("outcome") or "").lower() == (outcome or ""))
         ]
+        if kept == edges and "${" in str(edges):
+            raise inside_variable(f"The edge from {parent} to {child}")
         self.set_leading(task, "depends_on", kept or None)
 
     def set_leading(self, task: Settings, name: str, value: Any) -> None:
@@ -167,7 +192,7 @@ class Draft:
 
     def toggle_disabled(self, key: str) -> bool:
         task = self._outer(key)
-        disabled = not self.job.tasks[task["task_key"]].disabled
+        disabled = not self.job.tasks[self.job.loops.get(key, key)].disabled
         self.set_leading(task, "disabled", disabled or None)
         return disabled
 
@@ -181,6 +206,8 @@ class Draft:
             raise BadInputError(f"“{kind}” is not a task type.{suggestion(kind, TASK_TYPES)}")
         if key in self.job.loops and kind in ("for_each_task", "condition_task"):
             raise BadInputError(f"The nested task of a loop cannot be of the type {task_type(kind).label}.")
+        if old == "for_each_task" and not isinstance(value_at(task, (old, "task")), dict):
+            raise inside_variable(f"The nested task of “{key}”")
         body = task.pop(old, None)
         if kind == "for_each_task":
             inner = {old: body} if old and old != "condition_task" else {FIRST_KIND: blank_body(FIRST_KIND)}
@@ -198,8 +225,11 @@ class Draft:
 
     def _refit_edges_from(self, parent: str) -> None:
         for child in self.job.children.get(parent, ()):
-            edges = self.task(child)["depends_on"]
-            first, *rest = (n for n, edge in enumerate(edges) if edge["task_key"] == parent)
+            edges = entries_of(self.task(child), "depends_on")
+            positions = [n for n, edge in enumerate(edges) if edge["task_key"] in self._spellings(parent)]
+            if not positions:
+                raise inside_variable(f"The edge from {parent} to {child}")
+            first, *rest = positions
             edges[first] = self._edge(parent, None)
             edges[:] = [edge for n, edge in enumerate(edges) if n not in rest]
 

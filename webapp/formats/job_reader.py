@@ -8,6 +8,7 @@ from webapp.engine.references import BUNDLE_VARIABLE
 from webapp.formats.document import Field, folded
 from webapp.formats.nodes import TEXT_KEYS
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
+from webapp.formats.unfilled import REQUIRED
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.graph import find_cycle
 from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications, Settings, Task
@@ -20,6 +21,7 @@ MAX_EDGES = 20_000
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
 _OLD_TASK_KEY = "task"
+_NAMED_BY_PATH = ("notebook_task", "spark_python_task")
 _KNOWN_KEYS = frozenset(("task_key", "depends_on", "run_if", "disabled", "max_retries", "timeout_seconds", *TASK_TYPES))
 
 
@@ -83,6 +85,8 @@ class _Reader:
             tasks = [self._task(field, settings["tasks"][0], single=True)]
         else:
             raise field.error("The job has no tasks.")
+        if field["trigger"].is_mapping and field["trigger"]["cron"]:
+            self._notes.append(field["trigger"].say("`trigger.cron` is not a job setting. A cron goes in `schedule`."))
         job = Job(
             name=name or field["name"].text(""),
             tasks={task.key: task for task in tasks},
@@ -134,6 +138,10 @@ class _Reader:
                 field["max_retries"].say(
                     f"The retries of “{key}” are ignored, and {self._rules.label} would refuse them: they {advice}."
                 )
+            )
+        if body.is_mapping and body.members and kind in _NAMED_BY_PATH and REQUIRED[kind][0] not in body.members:
+            self._notes.append(
+                body.say(f"“{key}” has no `{REQUIRED[kind][0]}`, so {self._rules.label} would refuse it.")
             )
         if nested and kind == "for_each_task":
             raise body.error("A For each cannot be nested in another. Flatten the pairs into one array instead.")

@@ -13,21 +13,22 @@ _EXPONENT = re.compile(r"-?[1-9]\.[0-9]{1,17}e[-+][0-9]{2}")
 """How PyYAML writes a very large or very small number."""
 
 
-class Scalar(Struct):
+# Nodes never form a cycle, and a large job has so many that collecting them costs more than parsing.
+class Scalar(Struct, gc=False):
     start: int
     end: int
     text: str
     value: Any
 
 
-class Sequence(Struct):
+class Sequence(Struct, gc=False):
     start: int
     end: int
     flow: bool
     items: list["Node"] = []
 
 
-class Mapping(Struct):
+class Mapping(Struct, gc=False):
     start: int
     end: int
     flow: bool
@@ -37,7 +38,7 @@ class Mapping(Struct):
     """With merges applied."""
 
 
-class Alias(Struct):
+class Alias(Struct, gc=False):
     start: int
     end: int
     target: Scalar | Sequence | Mapping
@@ -70,6 +71,8 @@ def unquoted(text: str) -> Any:
         return _WORDS[text]
     if text in _NULLS:
         return None
+    if text[0] not in "-0123456789":
+        return text
     if found := _NUMBER.fullmatch(text):
         number = float(text) if found[2] else int(text)
         return number if str(number) == text else text

@@ -220,13 +220,14 @@ class _Opening:
             raise _TooMuchError(f"There are more than the limit of {MAX_JOBS:,} jobs here.")
 
     def _add_bundle(self, files: tuple[SourceFile, ...], bundle: Bundle) -> None:
-        root, defaults = bundle.parts[0].root, bundle.defaults
+        defaults = bundle.defaults
         bundle.check_target(self._target or "")
         if len(defaults) > 1:
             self._problems.append(f"{files[0].path}: Several targets are the default: {', '.join(defaults)}.")
         target = (defaults[0] if len(defaults) == 1 else "") if self._target is None else self._target
-        if code := root["python"] or (root["experimental"].is_mapping and root["experimental"]["python"]):
-            self._problems.append(code.say("Jobs that Python code defines or changes are not read."))
+        for holder in (holder for part in bundle.parts for holder in (part.root, part.root["experimental"])):
+            if holder.is_mapping and holder["python"]:
+                self._problems.append(holder["python"].say("Jobs that Python code defines or changes are not read."))
         if name := bundle.about("name"):
             self._bundle = name.text()
         keys, problems = keys_in(bundle)

@@ -34,6 +34,8 @@ def spread(layers: list[Settings | None], old: Settings, new: Settings) -> list[
     shares = _mapping({n: layer for n, layer in enumerate(layers) if layer is not None}, old, new, top=True)
     if len(layers) > 1:
         _keep_edges_with_parents(layers[0] or {}, shares)
+        # A value that an override hides is not in `new`, and may refer to what was renamed.
+        shares = _with_renames(shares, old, new)
     return [shares.get(n) for n in range(len(layers))]
 
 
@@ -127,7 +129,11 @@ def _keyed(shares: Shares, old: list[Any], new: list[Any], key: str) -> Shares:
         if (was := _key_of(entry, key)) in fates
     }
     changed: Shares = {
-        n: [entries[was][n] for entry in share if (was := _key_of(entry, key)) in entries]
+        n: [
+            entries[was][n] if fates[was] == was else entries[was][n] | {key: fates[was]}
+            for entry in share
+            if (was := _key_of(entry, key)) in entries
+        ]
         for n, share in shares.items()
     }
     base, known = changed[min(shares)], set(fates.values())
@@ -188,8 +194,6 @@ def following(override: Settings, target: str, old: Settings, new: Settings) -> 
                 "Rename one of them."
             )
         moves = {was: fates.get(was) for was in known if was is not None and fates.get(was) != was}
-        if not moves:
-            continue
         entries = _moved(_entries(override, name), key, moves)
         if name == "tasks":
             entries = [
@@ -199,10 +203,16 @@ def following(override: Settings, target: str, old: Settings, new: Settings) -> 
                 for task in entries
             ]
         override = _with_list(override, name, entries)
-        for was, now in moves.items():
-            if now and name in _REFERRED_AS:
-                override = with_references(override, (*_REFERRED_AS[name], was), (*_REFERRED_AS[name], now))
-    return override
+    followed: Settings = _with_renames(override, old, new)
+    return followed
+
+
+def _with_renames(value: Any, old: Settings, new: Settings) -> Any:
+    for name, path in _REFERRED_AS.items():
+        for was, now in _fates(_entries(old, name), _entries(new, name), KEYED_LISTS[name]).items():
+            if was and now and was != now:
+                value = with_references(value, (*path, was), (*path, now))
+    return value
 
 
 def _moved(entries: list[Any], key: str, moves: dict[str, str | None]) -> list[Any]:

@@ -7,8 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from webapp.engine.references import problem_with, references_in
-from webapp.formats.graph_edits import Draft, kind_of
+from webapp.formats.graph_edits import Draft, entries_of, kind_of
 from webapp.formats.job_reader import NOTIFIED_EVENTS
+from webapp.formats.splicing import inside_variable
+from webapp.formats.unfilled import is_blank
 from webapp.model.errors import BadInputError
 from webapp.model.job import Settings
 from webapp.model.nested import put, value_at
@@ -156,6 +158,8 @@ def set_box(draft: Draft, key: str | None, name: str, typed: str) -> Box:
                 settings.pop(other, None)
             _ensure_job_cluster(draft.settings, typed)
         value = _value(draft, key, box, typed)
+        if value and box.name == "sql_task.query.query_id" and is_blank(value_at(settings, ("sql_task", "file"))):
+            put(settings, ("sql_task", "file"), None, keep=1)
         put(
             settings,
             box.path,
@@ -190,6 +194,8 @@ def _value(draft: Draft, key: str | None, box: Box, typed: str) -> Any:
                 if text
                 else None
             )
+        case "text" if box.path[-1] == "dbt_cloud_job_id" and re.fullmatch("[0-9]{1,18}", text):
+            return int(text)
         case "lines":
             return [line for line in typed.split("\n") if line.strip()] or None
         case "inputs" if "{{" not in text and "${" not in text and not _is_json_array(text):
@@ -260,7 +266,7 @@ def set_parameter(draft: Draft, key: str | None, old: str | None, name: str | No
     if name is not None and not re.fullmatch(r"[\w.-]+", name):
         raise BadInputError("A parameter's key is made of letters, digits, underscores, hyphens and dots.")
     if key is None:
-        pairs = {parameter["name"]: parameter for parameter in draft.settings.get("parameters") or ()}
+        pairs = {parameter["name"]: parameter for parameter in entries_of(draft.settings, "parameters")}
         changed = _changed(pairs, old, name, pairs.get(old, {}) | {"name": name, "default": value})
         put(draft.settings, ["parameters"], list(changed.values()) or None)
         if old and name:
@@ -271,7 +277,9 @@ def set_parameter(draft: Draft, key: str | None, old: str | None, name: str | No
     if not path[1]:
         raise BadInputError(f"{key} takes no key-value parameters.")
     check_references(draft, key, value)
-    put(task, path, _changed(value_at(task, path) or {}, old, name, value) or None, keep=1)
+    if isinstance(pairs := value_at(task, path) or {}, str):
+        raise inside_variable(pairs)
+    put(task, path, _changed(pairs, old, name, value) or None, keep=1)
 
 
 def _changed(pairs: dict[str, Any], old: str | None, name: str | None, value: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from webapp.formats.document import Document
 from webapp.formats.nodes import Alias, Mapping, Node, Sequence, data_of, merged_by, resolved
+from webapp.model.errors import BadInputError
 
 
 def _aliases_in(node: Node) -> Iterator[Alias]:
@@ -17,6 +18,26 @@ def _aliases_in(node: Node) -> Iterator[Alias]:
     elif isinstance(node, Sequence):
         for item in node.items:
             yield from _aliases_in(item)
+
+
+def path_to(offset: int, node: Node) -> tuple[str | int, ...]:
+    """The steps to the list that is written at `offset`, through no alias."""
+    steps: list[tuple[str | int, Node]] = []
+    if isinstance(node, Mapping):
+        steps = [(key.text, value) for key, value in node.pairs]
+    elif isinstance(node, Sequence):
+        steps = list(enumerate(node.items))
+    for step, inner in steps:
+        if inner.start <= offset < inner.end:
+            return (step,) if inner.start == offset and isinstance(inner, Sequence) else (step, *path_to(offset, inner))
+    return ()
+
+
+def inside_anchor(document: Document, anchor: int, use: int) -> BadInputError:
+    return BadInputError(
+        f"This edit cannot be placed: it is inside a YAML anchor ({document.place(anchor)}) "
+        f"that line {document.line(use)} shares. Change it in the file, for both or for one."
+    )
 
 
 class Sharing:
@@ -41,10 +62,17 @@ class Sharing:
 
     def is_disturbed(self, node: Node) -> bool:
         """Whether the node's text, left as it is, may have come to mean something else."""
+        if not self._aliases:
+            return False
         first, last = (bisect_left(self._aliases, at, key=lambda alias: alias.start) for at in (node.start, node.end))
         return any(
             id(alias.target) in self._changed or self._is_gone(alias.target) for alias in self._aliases[first:last]
         )
+
+    def refusal(self, use: Node) -> BadInputError:
+        """For an edit that would change what `use` stands for."""
+        anchor = next((alias.target for alias in _aliases_in(use) if self.is_disturbed(alias)), use)
+        return inside_anchor(self._document, anchor.start, use.start)
 
     def stands_for(self, alias: Alias, value: Any) -> bool:
         target = resolved(alias)

@@ -1,23 +1,21 @@
 """A saved job is its source text. This reads a `Job` from it and writes changed settings back."""
 
-from copy import copy
 from functools import lru_cache
-from typing import Any
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.engine.linking import link
-from webapp.formats.bundle import Bundle, DataPath, Layer, Part
+from webapp.formats.bundle import Bundle, Layer, Part
 from webapp.formats.document import Document, Field
 from webapp.formats.finding import Found, bundle_job, find_jobs, key_in
 from webapp.formats.job_reader import in_format_of, read_job
+from webapp.formats.layer_edits import data_with
 from webapp.formats.placing import comparable, following, spread
 from webapp.formats.splicing import rewritten
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job, Settings
-from webapp.model.nested import value_at
 
 
 class SourceFile(Struct, frozen=True):
@@ -175,18 +173,8 @@ def _with_layers(file: SourceFile, layers: list[Layer], changed: list[Settings |
     if not edits:
         return file
     document = edits[0][0].field.document
-    wanted = document.data
-    for layer, new in edits:
-        wanted = _replaced(wanted, layer.path, new)
+    wanted = data_with(document, edits)
     return SourceFile(file.path, rewritten(document, wanted, lambda text: document_of(SourceFile(file.path, text))))
-
-
-def _replaced(data: Any, path: DataPath, value: Any) -> Any:
-    if not path:
-        return value
-    changed = copy(data)
-    changed[path[0]] = _replaced(value_at(data, path[:1]), path[1:], value)
-    return changed
 
 
 def _fault_of(source: Source) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import Any
 
+from webapp.engine.references import BUNDLE_VARIABLE
 from webapp.formats.document import Document
 from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Scalar, Sequence, is_merge
 from webapp.formats.sharing import Sharing
@@ -37,6 +38,13 @@ def rewritten(document: Document, wanted: Any, read: Callable[[str], Document]) 
     raise BadInputError(
         f"This edit cannot be placed in {document.name} without changing something else. "
         "Change it in the file, or download the job as JSON and open that."
+    )
+
+
+def inside_variable(what: str) -> BadInputError:
+    return BadInputError(
+        f"{what} comes from a bundle variable, which others may use too, so this edit cannot be placed. "
+        "Change the variable in its file."
     )
 
 
@@ -89,6 +97,10 @@ class _Splicer:
             isinstance(node, Alias) and self._sharing.stands_for(node, new)
         ):
             return self._text[node.start : self.end_of(node)]
+        if isinstance(node, Alias) and old == new:
+            raise self._sharing.refusal(node)
+        if isinstance(new, dict) and isinstance(old, str) and BUNDLE_VARIABLE.fullmatch(old):
+            raise inside_variable(f"What {old} holds")
         if isinstance(node, Mapping) and isinstance(new, dict) and node.pairs and new and not self._is_bare(node, new):
             self._sharing.change(node, new)
             return self._mapping(node, old, new)
@@ -124,9 +136,13 @@ class _Splicer:
                 position = own[key]
             elif not inherited or key not in inherited or inherited[key] != value:
                 added.setdefault(position, []).append((None, self._fresh({key: value}, node, spans)))
+        if old == new and added:
+            raise self._sharing.refusal(next(value for key, value in node.pairs if is_merge(key)))
         pieces = added.get(-1, [])
         for position, (written, member) in enumerate(node.pairs):
             key, span = written.text, spans[position]
+            if is_merge(written) and old == new and not inherited and self._sharing.is_disturbed(member):
+                raise self._sharing.refusal(member)
             if is_merge(written) and inherited:
                 pieces.append((position, self._text[slice(*span)]))
             elif key in new and not is_merge(written):
