@@ -1,6 +1,10 @@
 """What the commands need for the record of a real run."""
 
+import sys
+from io import BytesIO, TextIOWrapper
+from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 import click
 from msgspec.structs import replace
@@ -9,12 +13,23 @@ from webapp.cli.printing import plain, print_json, print_result
 from webapp.engine.platforms import rules_for
 from webapp.engine.result import result_of
 from webapp.engine.wording import counted, name_of, narrate
-from webapp.formats.recorded import Recorded
+from webapp.formats.files import read_file
+from webapp.formats.recorded import Recorded, read_recorded
 from webapp.formats.source import job_of
 from webapp.model.job import Job
 from webapp.model.scenario import UNSCRIPTED, Scenario
 from webapp.model.times import clock
 from webapp.model.trace import Origin
+
+
+def record_at(path: str) -> Recorded | None:
+    """None if PATH is anything but the record of a run."""
+    if path != "-":
+        return read_recorded(read_file(path)) if Path(path).is_file() and not is_zipfile(path) else None
+    file = read_file(path)
+    # It may be a job after all, and a pipe can be read only once.
+    sys.stdin = TextIOWrapper(BytesIO(file.text.encode()), encoding="utf-8")
+    return read_recorded(file)
 
 
 def _origin(recorded: Recorded) -> Origin:

@@ -15,7 +15,7 @@ from webapp.model.job import Job, Task
 from webapp.model.scenario import Scope
 from webapp.model.states import BLOCKED, DISABLED, EXCLUDED, GOING, RUNNING, SUCCESS, SWITCHED_OFF, UNTAKEN
 from webapp.model.task_types import task_type
-from webapp.model.times import span
+from webapp.model.times import about, span
 from webapp.model.trace import Event, Trace
 
 
@@ -90,6 +90,7 @@ class Frames:
         self._began: dict[str, float] = {}
         self._inputs: dict[str, int] = {}
         self._done: Counter[str] = Counter()
+        self._against_rules: set[tuple[str, int]] = set()
         self._leaving: dict[str, list[tuple[str, str | None]]] = {card.task.key: [] for card in picture.cards}
         for edge in picture.edges:
             self._leaving[edge.parent].append((edge.id, edge.outcome))
@@ -121,7 +122,7 @@ class Frames:
             self._inputs[key], self._done[key] = len(event.facts["inputs"]), len(event.facts["kept"])
         note = self._note(key, event)
         if note and width_of(self._rules.states[event.state].label + note, _WORD_SIZE) > self._room:
-            note = ""
+            note = "≠" * note.startswith("≠")
         changes = [(card_id(key), state_look(event.state, self._rules, note))]
         if event.state == EXCLUDED or event.state in SWITCHED_OFF:
             return changes + [(edge, _IDLE_EDGE) for edge, _ in self._leaving[key]]
@@ -130,6 +131,9 @@ class Frames:
         return changes
 
     def _note(self, key: str, event: Event) -> str:
+        if event.expected or (key, event.repair) in self._against_rules:
+            self._against_rules.add((key, event.repair))
+            return "≠ rules"
         if not event.attempt:
             return ""
         if "outcome" in event.facts:
@@ -140,4 +144,4 @@ class Frames:
             return f"{self._done[key]} of {self._inputs[key]}"
         if event.attempt > 1:
             return f"try {event.attempt}" if event.state in GOING else f"{event.attempt} tries"
-        return "" if event.state in GOING else span(event.time - self._began[key])
+        return "" if event.state in GOING else about(event.time - self._began[key])

@@ -107,8 +107,8 @@ def chain_back(history: History, steps: tuple[int, ...]) -> Chain:
 
 def untold_failures(history: History) -> list[int]:
     """The steps at which a task failed for good and neither it, anything inside it, nor its run announced a failure."""
-    if history.trace.origin:
-        # The record of a real run does not say who was told.
+    if history.trace.origin or any(event.facts.get("forked") for event in history.events):
+        # The record of a real run does not have the job's notifications.
         return []
     told = set()
     for notice in history.trace.notices:

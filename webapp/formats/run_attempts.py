@@ -13,6 +13,8 @@ LATEST = 10**14
 """In milliseconds since 1970."""
 LONGEST_RUN = LONGEST // 4
 MOST_ERRORS = 3
+_SECONDS_SINCE_1970 = (10**9, 10**10)
+"""Read as milliseconds, these would be days of 1970 and make the run a thousand times too short."""
 
 
 def instant(field: Field) -> float | None:
@@ -41,6 +43,8 @@ class Clock:
         time = instant(field)
         if time is None or self.zero is None:
             return None
+        if _SECONDS_SINCE_1970[0] <= time < _SECONDS_SINCE_1970[1]:
+            raise field.error(f"{field.name} seems to be in seconds. Times are milliseconds since 1970.")
         if time - self.zero > LONGEST_RUN * 1000:
             raise field.error(f"{field.name} is years after the run began. Times are milliseconds since 1970.")
         return tidy(max(0, time - self.zero) / 1000)

@@ -12,7 +12,7 @@ _RESULTS = {
     state: state
     for state in (
         states.SUCCESS, states.SUCCESS_WITH_FAILURES, states.FAILED, states.TIMEDOUT, states.CANCELED,
-        states.UPSTREAM_FAILED, states.UPSTREAM_CANCELED, states.EXCLUDED, states.DISABLED,
+        states.UPSTREAM_FAILED, states.UPSTREAM_CANCELED, states.EXCLUDED, states.DISABLED, states.SKIPPED,
     )
 } | {"MAXIMUM_CONCURRENT_RUNS_REACHED": states.SKIPPED}  # fmt: skip
 _PHASES = {

@@ -31,6 +31,11 @@ def span(seconds: float) -> str:
     return " ".join(parts) or "0s"
 
 
+def about(seconds: float) -> str:
+    """A length of time without the milliseconds that a real run has."""
+    return span(round(seconds, 1 if seconds < 60 else None))
+
+
 def read_seconds(text: str) -> float:
     """Read what `clock` or `span` writes, or a bare number of seconds."""
     typed = text.strip().lower()

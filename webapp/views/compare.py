@@ -35,7 +35,7 @@ def _side(
     title: str, passes: tuple[Snapshot, ...], scenario: str, history: History | None = None, run_id: str | None = None
 ) -> Side:
     history, job, scripted = history or history_of(passes, scenario), linked(passes[-1]), stored_scenario(scenario)
-    rules = rules_for(job.platform, scripted.other_readings)
+    rules = rules_for(job.platform, () if history.trace.origin else scripted.other_readings)
     # Side by side there is more height than width.
     picture = picture_of(job, top_down=True)
     return Side(
@@ -45,7 +45,7 @@ def _side(
         history,
         picture,
         Frames(history.trace, picture, rules).at(history.last),
-        chips_of(scripted, job, rules, history.trace),
+        [] if history.trace.origin else chips_of(scripted, job, rules, history.trace),
         explain_steps(history, rules, [history.last]),
         {key: explain_task(history, job, rules, key, history.last) for key in job.tasks},
     )

@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from webapp.diagram.lettering import fitted, printable
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import Name, Sentence, counted
-from webapp.model.times import clock, span
+from webapp.model.times import about, clock, span
 
 _PROSE = re.compile(r"`([^`]+)`|\*\*(.+?)\*\*|([\w@.-]*\w)|(.)", re.DOTALL)
 
@@ -54,5 +54,9 @@ def ago(moment: float) -> str:
     return "just now" if seconds > -1 else "in a moment"
 
 
-_ALL = (ago, as_text, breakable, clock, counted, event_name, fitted, printable, prose, sentence, span)
+def utc(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(moment))
+
+
+_ALL = (about, ago, as_text, breakable, clock, counted, event_name, fitted, printable, prose, sentence, span, utc)
 FILTERS: dict[str, Callable[..., object]] = {each.__name__: each for each in _ALL}

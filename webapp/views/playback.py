@@ -23,6 +23,7 @@ from webapp.model.scenario import UNSCRIPTED, Scope, Script
 from webapp.model.states import RUNNING, SWITCHED_OFF
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.chips import Chip, chips_of, struck_tasks
+from webapp.views.view import NOTHING_INJECTED
 
 MOST_WORDED_STEPS = 3000
 """Longer traces get each step's sentence with its drawer, and not in advance."""
@@ -50,6 +51,10 @@ class Playback:
         else:
             self.passes, self.scenario = (bench.snapshot,), view.scenario
             self.history = history_of(self.passes, scenario_text(view.scenario))
+        self.origin = self.history.trace.origin
+        if self.origin:
+            # Nothing was injected into a real run; its scenario is only where a what-if starts.
+            self.scenario = NOTHING_INJECTED
         self.events, self.last = self.history.events, self.history.last
         self.step = self.last if view.step is None else max(0, min(view.step, self.last))
         self.event = self.events[self.step]

@@ -38,6 +38,8 @@ class RepairPreview:
     def _simulate(self) -> None:
         bench, playback = self._bench, self._playback
         before = playback.history
+        if before.trace.origin:
+            raise BadInputError("A real run stays as it was recorded. Press What if, and repair the run there.")
         if before.trace.result == RUNNING:
             raise BadInputError("This run never ends, and only a run that has ended can be repaired.")
         if bench.link_fault:

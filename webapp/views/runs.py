@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from webapp.store.recorded import job_for_what_if
 from webapp.views import replay
 from webapp.views.bench import Bench
 from webapp.views.job_actions import JOB_ACTIONS
@@ -46,6 +47,14 @@ def act(job_id: str, run_id: str) -> Response:
     return Bench(job_id, "run", run_id).act(
         JOB_ACTIONS | SCRIPT_ACTIONS | {"rerun": toggle_rerun, "repair": repair}, replay.show
     )
+
+
+@blueprint.post("/jobs/<job_id>/runs/<run_id>/what-if")
+def what_if(job_id: str, run_id: str) -> Response:
+    bench = Bench(job_id, "run", run_id)
+    query = bench.url("replay").partition("?")[2]
+    home = job_for_what_if(bench.store, bench.saved, bench.run.record) if bench.run else job_id
+    return redirect(f"{url_for('replay.page', job_id=home)}?{query}", 303)
 
 
 @blueprint.post("/jobs/<job_id>/runs/<run_id>/delete")

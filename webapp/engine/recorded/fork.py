@@ -125,13 +125,13 @@ def _attempts_script(task: Task, attempts: tuple[Attempt, ...]) -> Script:
     # A scripted cancel strikes half way.
     duration = fmean(whole) if whole else 2 * attempts[-1].took if verbs[-1] == "cancel" else None
     if duration is not None:
-        duration = _milliseconds(min(duration, task.timeout or duration))
+        duration = _tenths(min(duration, task.timeout or duration))
     return Script(duration=duration, attempts=() if verbs == ["succeed"] else tuple(verbs))
 
 
-def _milliseconds(seconds: float) -> float:
+def _tenths(seconds: float) -> float:
     """Rounded down, so that a simulated task never ends later than the real one."""
-    return tidy(floor(tidy(seconds * 1000)) / 1000)
+    return tidy(floor(tidy(seconds * 10)) / 10)
 
 
 def _branch_that_ran(job: Job, real: Pass, key: str) -> str | None:
@@ -162,7 +162,7 @@ def _loop_script(task: Task, for_each: ForEach, loop: Attempt, stopped: bool) ->
         return Script(inputs=inputs, iterations={n: script for n, script in own.items() if script != UNSCRIPTED})
     failed = min(count, max(1, loop.counts.failed if loop.counts else 1)) if loop.state == FAILED else 0
     rounds = ceil(count / for_each.concurrency)
-    each = _milliseconds(loop.took / rounds) if rounds and loop.state != RUNNING else None
+    each = _tenths(loop.took / rounds) if rounds and loop.state != RUNNING else None
     duration = each and min(each, task.worker.timeout or each)
     return Script(duration, inputs=inputs, iterations={n: Script(attempts=("fail",)) for n in range(failed)})
 
@@ -199,7 +199,9 @@ def fork_notes(job: Job, real: Pass, added: StandIns, scenario: Scenario, record
     """Where the what-if guesses, and where it ends otherwise than the first pass did."""
     notes = []
     if guessed := [*added.tasks, *["the job"] * bool(added.job)]:
-        notes.append(f"The retries and timeouts of {some(guessed)} are stand-ins: the least that explain this run.")
+        notes.append(
+            f"The retry or timeout settings of {some(guessed)} are stand-ins, the least that explain this run."
+        )
     lasts = {key: own[-1] for key, own in real.attempts.items()}
     loops = [key for key, last in lasts.items() if job.tasks[key].for_each and last.state == FAILED]
     if unknown := [key for key in loops if not lasts[key].iterations]:

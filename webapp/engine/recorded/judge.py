@@ -26,7 +26,7 @@ from webapp.model.states import (
     UPSTREAM_CANCELED,
     WAITING_FOR_RETRY,
 )
-from webapp.model.times import span
+from webapp.model.times import about
 from webapp.model.trace import Cause
 
 _STOPPED_RUNS = {CANCELED: ("real-run-canceled", "run-canceled"), TIMEDOUT: ("real-run-timed-out", "run-timed-out")}
@@ -76,7 +76,7 @@ class Judge:
         # Below a switched-off task, the wait may be for something further up.
         if gap < SAME_MOMENT or any(parent.state in SWITCHED_OFF for parent in parents):
             return ruled
-        return (ruled if parents else replace(ruled, reason="real-root")).remark("late", gap=span(round(gap)))
+        return (ruled if parents else replace(ruled, reason="real-root")).remark("late", gap=about(gap))
 
     def starved(self, attempt: Attempt) -> Step | None:
         """The ending of a task that reads from a disabled one."""
@@ -112,6 +112,8 @@ class Judge:
             return Step("real-canceled-waiting", asides=("cancel-task",)), state
         if not verdict:
             return replace(ruled, reason="real-ended"), state
+        if state == UPSTREAM_CANCELED and self._real.status is None:
+            return _unjudged(Step("real-ended"), "whether this pass was stopped as a whole"), state
         if state == SKIPPED and verdict not in (RUN, WAIT):
             return ruled.remark("only-skipped", means=self._rules.states[verdict].label), verdict
         if state == SKIPPED and self._real.status and self._real.status.state in (SKIPPED, *_STOPPED_RUNS):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -48,33 +49,31 @@ def split_at_repairs(attempts: Sequence[Attempt], job: Job) -> list[list[Attempt
             known = attempt.start if attempt.ran else None if attempt.state in GOING else attempt.end
             time = max(time, known if known is not None else float("inf") if n else 0)
             timed.append((time, position[key], n, attempt))
-    passes: list[list[Attempt]] = [[]]
-    latest: dict[str, Attempt] = {}
-    quiet, busy_until = 0, 0.0
-    for time, _, n, attempt in sorted(timed, key=lambda each: each[:3]):
-        current, before = passes[-1], latest.get(attempt.key)
-        # A repair begins only when nothing is running, and never before a task's first entry.
-        if not n:
-            quiet = 0
-        elif time >= busy_until:
-            quiet = len(current)
-        if before and not _may_retry(before, [latest[key] for key in job.children[attempt.key] if key in latest]):
-            cut = quiet if quiet and before in current[:quiet] else len(current)
-            passes[-1:] = [current[:cut], current[cut:]]
-            latest, quiet = {each.key: each for each in passes[-1]}, 0
-        passes[-1].append(attempt)
-        latest[attempt.key] = attempt
+    timed.sort(key=lambda each: each[:3])
+    ordered = [attempt for *_, attempt in timed]
+    # A repair begins only when nothing is running, and after every task's first entry.
+    idle, busy_until = [], 0.0
+    for time, *_, attempt in timed:
+        idle.append(time - busy_until)
         busy_until = max(busy_until, float("inf") if attempt.state == RUNNING else attempt.end or 0)
-    return passes
+    earliest = 1 + max(at for at, (_, _, n, _) in enumerate(timed) if not n)
+    cuts = [0]
+    latest: dict[str, int] = {}
+    for at, attempt in enumerate(ordered):
+        if (before := latest.get(attempt.key, -1)) >= cuts[-1]:
+            children = (latest.get(key, -1) for key in job.children[attempt.key])
+            proofs = [child for child in children if child > before and _was_judged(ordered[child])]
+            if proofs or ordered[before].state not in (FAILED, TIMEDOUT, WAITING_FOR_RETRY):
+                # Of the moments at which it could have begun, the longest pause is the likeliest.
+                first = min(at, max(earliest, min(proofs, default=before) + 1))
+                cuts.append(max(range(first, at + 1), key=lambda cut: (idle[cut], cut)))
+        latest[attempt.key] = at
+    return [ordered[start:end] for start, end in pairwise([*cuts, len(ordered)])]
 
 
-def _may_retry(before: Attempt, children: list[Attempt]) -> bool:
-    """Children are judged only once a task has ended for good."""
-    judged = (
-        child.ran or (child.state not in (*GOING, *SWITCHED_OFF, CANCELED) and (child.end or 0) >= (before.end or 1))
-        for child in children
-    )
-    return before.state in (FAILED, TIMEDOUT, WAITING_FOR_RETRY) and not any(judged)
+def _was_judged(child: Attempt) -> bool:
+    """That happens only once its parents have ended for good."""
+    return child.ran or child.state not in (*GOING, *SWITCHED_OFF, CANCELED)
 
 
 def placed(real: Pass, job: Job, earliest: float) -> Pass:
@@ -131,8 +130,13 @@ def stop_of(real: Pass) -> Stop | None:
 
     # Nothing starts after the stop.
     last_start = max((each.start or 0 for own in real.attempts.values() for each in own if each.ran), default=0)
-    stopped = [each for each in lasts if may_be_stopped(each) and (each.end or 0) >= last_start]
-    keys = frozenset(each.key for each in stopped)
-    others = [each.end or 0 for own in real.attempts.values() for each in own if each.ran and each not in stopped]
-    first = min((each.end or 0 for each in stopped), default=real.end or 0)
-    return Stop(max([first, *others]), keys)
+    late = [each for each in lasts if (each.end or 0) > last_start or each.end == last_end]
+    stopped = {each.key: each for each in late if may_be_stopped(each)}
+    others = [
+        each.end or 0
+        for own in real.attempts.values()
+        for each in own
+        if each.ran and each is not stopped.get(each.key)
+    ]
+    first = min((each.end or 0 for each in stopped.values()), default=real.end or 0)
+    return Stop(max([first, *others]), frozenset(stopped))

@@ -14,7 +14,7 @@ from webapp.engine.wording import counted
 from webapp.model.job import Job, Task
 from webapp.model.real_run import Attempt, Pass
 from webapp.model.states import BLOCKED, CANCELED, FAILED, GOING, QUEUED, RUNNING, TIMEDOUT, WAITING_FOR_RETRY
-from webapp.model.times import clock, span, tidy
+from webapp.model.times import about, clock, tidy
 from webapp.model.trace import Cause, Event
 
 UNKNOWN_INPUT = "(not recorded)"
@@ -47,7 +47,7 @@ class _Replay:
         reason = "repair-started" if self._repair else "run-started"
         opening = Step(reason, (self._rules.reasons[reason].rule,), facts={"count": counted(len(blocks), "task")})
         if real.queued >= SAME_MOMENT:
-            opening = opening.remark("queued", queued=span(real.queued))
+            opening = opening.remark("queued", queued=about(real.queued))
         self._add(real.start, RUNNING, opening, opens=True, blocks=blocks)
         moves = [
             move

@@ -12,7 +12,7 @@ from webapp.engine.wording import counted
 from webapp.model.job import Task
 from webapp.model.real_run import Attempt, LoopCounts, Status
 from webapp.model.states import CANCELED, FAILED, SUCCESS, TIMEDOUT, WAITING_FOR_RETRY
-from webapp.model.times import span
+from webapp.model.times import about
 from webapp.model.trace import Cause
 
 _ENDINGS = {
@@ -49,7 +49,7 @@ def otherwise(reason: str, ruled: Step, verdict: str, rules: Rules, would: str =
 
 def ending_of(attempt: Attempt, number: int, task: Task, rules: Rules) -> Step:
     """How an attempt that ran came to its end. `number` counts from 1 within the pass."""
-    step = Step(_ENDINGS.get(attempt.state, "real-ended"), facts={"took": span(attempt.took)})
+    step = Step(_ENDINGS.get(attempt.state, "real-ended"), facts={"took": about(attempt.took)})
     if task.condition and attempt.state == SUCCESS and attempt.outcome:
         return _outcome(attempt, task, rules)
     if counts := attempt.counts:
@@ -57,9 +57,9 @@ def ending_of(attempt: Attempt, number: int, task: Task, rules: Rules) -> Step:
     elif attempt.state == SUCCESS and number > 1:
         step = Step("recovered", (rules.reasons["recovered"].rule,))
     if attempt.queued >= SAME_MOMENT:
-        step = step.remark("queued", queued=span(attempt.queued))
+        step = step.remark("queued", queued=about(attempt.queued))
     if attempt.setup >= SAME_MOMENT:
-        step = step.remark("setup", setup=span(attempt.setup))
+        step = step.remark("setup", setup=about(attempt.setup))
     return step.remark("called-run") if task.job_id is not None else step
 
 
