@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
+from webapp.cli.recorded import final_job
 from webapp.cli.simulating import with_job_and_scenario
 from webapp.engine.simulate import simulate
+from webapp.formats.recorded import Recorded
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
@@ -27,7 +29,14 @@ from webapp.model.times import read_seconds
 @click.option("--step", type=click.IntRange(min=0), metavar="N", help="Show the run after this step; 0 is its start.")
 @click.option("--at", metavar="TIME", help="Show the run at this time, such as 90, 1m30s or 1:30.")
 def draw(
-    job: Job, scenario: Scenario | None, output: Path, top_down: bool, states: bool, step: int | None, at: str | None
+    job: Job,
+    scenario: Scenario | None,
+    recorded: Recorded | None,
+    output: Path,
+    top_down: bool,
+    states: bool,
+    step: int | None,
+    at: str | None,
 ) -> None:
     """Write the job's diagram; with any option of `run`, coloured by how each task ends."""
     # Jinja and Graphviz would slow the start of every other command.
@@ -40,8 +49,8 @@ def draw(
         raise BadInputError("Give --step or --at, not both.")
     time = None if at is None else read_seconds(at)
     trace = None
-    if scenario or states or step is not None or time is not None:
-        trace = simulate(job, scenario or Scenario())
+    if recorded or scenario or states or step is not None or time is not None:
+        job, trace = (final_job(recorded), recorded.trace) if recorded else (job, simulate(job, scenario or Scenario()))
         if time is not None:
             step = bisect_right(trace.events, time, key=lambda event: event.time) - 1
         elif step is not None and step >= len(trace.events):

@@ -8,6 +8,7 @@ import click
 from msgspec.structs import replace
 
 from webapp.cli.printing import plain, print_jobs, print_json, print_result
+from webapp.cli.recorded import print_recorded, record_at, what_if
 from webapp.engine.platforms import rules_for
 from webapp.engine.result import result_of
 from webapp.engine.simulate import simulate
@@ -15,6 +16,7 @@ from webapp.formats.cases import differences, read_cases
 from webapp.formats.exporting import named_settings
 from webapp.formats.files import read_file
 from webapp.formats.opening import Opened, open_job, open_path
+from webapp.formats.recorded import Recorded
 from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.source import job_of, linked_job_of
 from webapp.model.errors import BadInputError
@@ -59,15 +61,20 @@ def with_job_and_scenario(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(path: str, job_name: str | None, target: str | None, scenario_path: str | None, **options: Any) -> None:
         if path == scenario_path == "-":
             raise BadInputError("The job and the scenario cannot both come from standard input.")
-        opened = open_job(path, job_name, target)
-        _print_problems(opened)
-        job = linked_job_of(opened.sources[0])
+        if recorded := record_at(path):
+            job = job_of(recorded.source)
+        else:
+            opened = open_job(path, job_name, target)
+            _print_problems(opened)
+            job = linked_job_of(opened.sources[0])
         _print_notes(job)
         injected = {name: options.pop(name) for name in ("fail", "cancel", "disable", "only", "param", "repair")}
         scenario = None
         if scenario_path or any(injected.values()):
             scenario = _injected(job, _scenario_in(scenario_path) if scenario_path else Scenario(), **injected)
-        command(job=job, scenario=scenario, **options)
+        if recorded and scenario:
+            scenario, recorded = what_if(recorded, scenario), None
+        command(job=job, scenario=scenario, recorded=recorded, **options)
 
     return wrapper
 
@@ -127,9 +134,12 @@ def _print_notes(job: Job) -> None:
 @json_option
 def show(path: str, job_name: str | None, target: str | None, as_json: bool) -> None:
     """List the jobs in PATH, and their tasks."""
-    opened = open_job(path, job_name, target) if job_name else open_path(path, target)
-    _print_problems(opened)
-    jobs = list(map(job_of, opened.sources))
+    if recorded := record_at(path):
+        jobs = [job_of(recorded.source)]
+    else:
+        opened = open_job(path, job_name, target) if job_name else open_path(path, target)
+        _print_problems(opened)
+        jobs = list(map(job_of, opened.sources))
     for job in jobs:
         _print_notes(job)
     if as_json:
@@ -141,8 +151,11 @@ def show(path: str, job_name: str | None, target: str | None, as_json: bool) -> 
 @click.command()
 @with_job_and_scenario
 @json_option
-def run(job: Job, scenario: Scenario | None, as_json: bool) -> None:
+def run(job: Job, scenario: Scenario | None, recorded: Recorded | None, as_json: bool) -> None:
     """Simulate one run, and print each task's state with its reason."""
+    if recorded:
+        print_recorded(recorded, as_json)
+        return
     scenario = scenario or Scenario()
     rules = rules_for(job.platform, scenario.other_readings)
     result = result_of(simulate(job, scenario), job, rules)

@@ -16,8 +16,20 @@ if TYPE_CHECKING:
 _NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?\s*", re.ASCII)
 
 
+def as_number(text: str) -> Decimal | None:
+    return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
 def can_compare(operator: Operator, side: str) -> bool:
-    return not operator.numeric or bool(_NUMBER.fullmatch(side))
+    return not operator.numeric or as_number(side) is not None
+
+
+def outcome_of(operator: Operator, left: str, right: str) -> bool | None:
+    """None if the operator needs numbers and these are not."""
+    if not operator.numeric:
+        return (left > right) - (left < right) in operator.true_when
+    first, second = as_number(left), as_number(right)
+    return None if first is None or second is None else int(first.compare(second)) in operator.true_when
 
 
 def compare(condition: Condition, reader: "TaskRun") -> Ending:
@@ -52,15 +64,12 @@ def compare(condition: Condition, reader: "TaskRun") -> Ending:
 
 def compare_texts(left: str, operator: Operator, right: str, also: tuple[str, ...] = ()) -> Ending:
     """For an operator that needs numbers, both sides must be numbers."""
-    as_text = (left > right) - (left < right)
-    numbers = _NUMBER.fullmatch(left) and _NUMBER.fullmatch(right)
-    as_numbers = int(Decimal(left).compare(Decimal(right))) if numbers else as_text
-    holds = (as_numbers if operator.numeric else as_text) in operator.true_when
-    remark = ""
-    if not operator.numeric and as_text and not as_numbers:
-        remark = " As numbers they would be equal."
-    elif not operator.numeric and as_text and left.casefold() == right.casefold():
-        remark = " Capital letters count."
+    holds, remark = outcome_of(operator, left, right), ""
+    if not operator.numeric and left != right:
+        if as_number(left) is not None and as_number(left) == as_number(right):
+            remark = " As numbers they would be equal."
+        elif left.casefold() == right.casefold():
+            remark = " Capital letters count."
     quote = "" if operator.numeric else '"'
     facts = {
         "outcome": "true" if holds else "false",

@@ -1,6 +1,6 @@
 """Putting states to the rule tables, for a simulated run and a recorded one alike."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 from webapp.engine.rules import Row, Rules, Ruling, Table, last, leaf
 from webapp.model.graph import reachable
@@ -43,26 +43,21 @@ def named_by(row: Row, seen: Iterable[Cause]) -> tuple[Cause, ...]:
 
 def judge_result(job: Job, rules: Rules, endings: Mapping[str, Cause]) -> tuple[Ruling, tuple[Cause, ...], list[str]]:
     """The ruling on a run whose tasks have ended so, the endings that decided it, and its leaves."""
-    roles = _roles(job, {key: ending.seen_as for key, ending in endings.items()})
+    states = {key: ending.seen_as for key, ending in endings.items()}
+    leaves = leaf_roles(job, {key for key, state in states.items() if state in SWITCHED_OFF})
+    roles = {key: (state, leaves[key](state)) if key in leaves else (state,) for key, state in states.items()}
     ruling = rules.result.judge(frozenset(role for pair in roles.values() for role in pair))
     about = set(ruling.row.about)
     causes = _in_order(endings[key] for key, pair in roles.items() if about.intersection(pair))
-    return ruling, causes, sorted(key for key, pair in roles.items() if len(pair) > 1)
+    return ruling, causes, sorted(leaves)
 
 
-def _roles(job: Job, states: dict[str, str]) -> dict[str, tuple[str, ...]]:
-    """Each task's state, and its state as a leaf if it is one."""
-    taking_part = [key for key, state in states.items() if state not in SWITCHED_OFF]
+def leaf_roles(job: Job, switched_off: Container[str]) -> dict[str, Callable[[str], str]]:
+    """The tasks that are leaves, each with how the result's rows see its state."""
+    taking_part = [key for key in job.tasks if key not in switched_off]
     above_one = reachable((parent for key in taking_part for parent in job.parents[key]), job.parents)
-    roles: dict[str, tuple[str, ...]] = {}
-    for key, state in states.items():
-        if not job.children[key]:
-            roles[key] = (state, leaf(state))
-        elif key not in above_one and state not in SWITCHED_OFF:
-            roles[key] = (state, last(state))
-        else:
-            roles[key] = (state,)
-    return roles
+    roles = {key: last for key in taking_part if key not in above_one}
+    return roles | {key: leaf for key in job.tasks if not job.children[key]}
 
 
 def _in_order(causes: Iterable[Cause]) -> tuple[Cause, ...]:

@@ -81,11 +81,14 @@ def control_texts(task: Task) -> tuple[str, ...]:
     return (task.for_each.inputs,) if task.for_each else ()
 
 
-def references_of(task: Task) -> list[Path]:
-    """Those in a task's operands, inputs and parameters, its nested task's included."""
+def texts_of(task: Task) -> tuple[str, ...]:
+    """A task's operands, inputs and parameters, its nested task's included."""
     own = task.worker.parameters
-    texts = (*control_texts(task), *(own.values() if isinstance(own, dict) else own))
-    return [path for text in texts for path in references_in(text)]
+    return (*control_texts(task), *(own.values() if isinstance(own, dict) else own))
+
+
+def references_of(task: Task) -> list[Path]:
+    return [path for text in texts_of(task) for path in references_in(text)]
 
 
 def reference_problems(task: Task, job: Job, nested: bool = False) -> list[str]:
@@ -95,7 +98,15 @@ def reference_problems(task: Task, job: Job, nested: bool = False) -> list[str]:
 
 def suppliers(task: Task, job: Job) -> list[str]:
     """The tasks whose values or output an If/else or For each reads."""
-    paths = [path for text in control_texts(task) for path in references_in(text)]
+    return _sources([path for text in control_texts(task) for path in references_in(text)], job)
+
+
+def values_read(task: Task, job: Job) -> list[str]:
+    """The tasks whose values or output any task reads, in its parameters too."""
+    return _sources(references_of(task), job)
+
+
+def _sources(paths: list[Path], job: Job) -> list[str]:
     keys = [path[1] for path in paths if path[0] == "tasks" and path[2:3] in (("values",), ("output",))]
     return [job.loops.get(key, key) for key in keys]
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
+from webapp.model.states import SUCCESS
+
 RUN = "RUN"
 WAIT = "WAIT"
 
@@ -156,6 +158,11 @@ class RunIf:
     table: Table
     disabled_when: Row | None
     """Judged when the run is created, with each parent either Disabled or Blocked."""
+
+    @property
+    def handles_failure(self) -> bool:
+        """It does not run after a plain success, so it is there for failures."""
+        return self.table.judge(frozenset({SUCCESS})).row.verdict != RUN
 
 
 @dataclass(frozen=True)

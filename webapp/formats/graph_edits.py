@@ -88,7 +88,7 @@ class Draft:
     def _outer(self, key: str) -> Settings:
         return self.task(self.job.loops.get(key, key))
 
-    def _free_key(self, stem: str, *, numbered: bool = False) -> str:
+    def free_key(self, stem: str, *, numbered: bool = False) -> str:
         taken = {task["task_key"] for task in self._all_tasks()}
         keys = (f"{stem[:90]}_{n}" if n > 1 or numbered else stem[:100] for n in count(1))
         return next(key for key in keys if key not in taken)
@@ -102,7 +102,7 @@ class Draft:
         tasks.insert(tasks.index(after) + 1 if after else len(tasks), task)
 
     def add(self, parent: str | None, outcome: str | None = None) -> str:
-        key = self._free_key("task", numbered=True)
+        key = self.free_key("task", numbered=True)
         task: Settings = {"task_key": key, FIRST_KIND: blank_body(FIRST_KIND)}
         if parent is not None:
             self.set_leading(task, "depends_on", [self._edge(parent, outcome)])
@@ -111,9 +111,9 @@ class Draft:
 
     def duplicate(self, key: str) -> str:
         original = self._outer(key)
-        copy = _copied(original) | {"task_key": self._free_key(f"{self.job.loops.get(key, key)}_copy")}
+        copy = _copied(original) | {"task_key": self.free_key(f"{self.job.loops.get(key, key)}_copy")}
         if isinstance(nested := value_at(copy, ("for_each_task", "task")), dict):
-            nested["task_key"] = self._free_key(f"{nested['task_key']}_copy")
+            nested["task_key"] = self.free_key(f"{nested['task_key']}_copy")
         self._insert(copy, original)
         return str(copy["task_key"])
 
@@ -212,7 +212,7 @@ class Draft:
         if kind == "for_each_task":
             inner = {old: body} if old and old != "condition_task" else {FIRST_KIND: blank_body(FIRST_KIND)}
             inner |= {name: task.pop(name) for name in (*_COMPUTE_KEYS, *_RETRY_KEYS) if name in task}
-            task[kind] = {"inputs": '["a", "b", "c"]', "task": {"task_key": self._free_key(f"{key}_iteration")} | inner}
+            task[kind] = {"inputs": '["a", "b", "c"]', "task": {"task_key": self.free_key(f"{key}_iteration")} | inner}
         elif old == "for_each_task" and kind_of(body["task"]) == kind:
             task.update((name, value) for name, value in body["task"].items() if name != "task_key")
         else:

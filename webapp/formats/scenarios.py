@@ -31,6 +31,7 @@ def read_scenario(field: Field) -> Scenario:
         interventions=tuple(map(_intervention, field["interventions"].items())),
         repairs=tuple(map(_repair, field["repairs"].items())),
         other_readings=_texts(field["other_readings"]),
+        from_run=field["from_run"].text(""),
     )
 
 

@@ -1,0 +1,187 @@
+"""A circuit of AND gates over free inputs, and exact questions about it.
+
+A literal is a number, and its negation is its negative. Each gate is also evaluated on a few thousand ready-made
+examples at once, as the bits of one integer. Those settle most questions whose answer is yes, so the solver is left
+with little more than proving the rest impossible.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from pysat.examples.rc2 import RC2Stratified
+from pysat.formula import WCNF
+from pysat.solvers import Solver
+
+TRUE, FALSE = 1, -1
+_FEW = 60
+
+Key = TypeVar("Key", bound=Hashable)
+Example = Callable[[int], bool]
+"""Whether a literal holds in one assignment. A solver's example knows only the gates that existed when it was found."""
+
+
+def _of_model(model: Sequence[int]) -> Example:
+    return lambda literal: abs(literal) <= len(model) and model[abs(literal) - 1] == literal
+
+
+class Circuit:
+    def __init__(self) -> None:
+        self._inputs: list[tuple[int, ...]] = [(), ()]
+        """Of each gate, by its number; empty for a free input."""
+        self._bits = [0, -1]
+        self._gates: dict[frozenset[int], int] = {}
+        self._examples = 1
+        """Example 0 has every input at its default."""
+        self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
+        self._told = TRUE
+
+    def _add(self, inputs: tuple[int, ...], bits: int) -> int:
+        self._inputs.append(inputs)
+        self._bits.append(bits)
+        return len(self._bits) - 1
+
+    def free(self, default: bool = False) -> int:
+        return self._add((), -default)
+
+    def fault(self) -> int:
+        """A free input that is false, except in one ready-made example of its own."""
+        self._examples += 1
+        return self._add((), 1 << self._examples - 1)
+
+    def all(self, literals: Iterable[int]) -> int:
+        inputs = frozenset(literals) - {TRUE}
+        if len(inputs) < 2:
+            return next(iter(inputs), TRUE)
+        gate = self._gates.get(inputs)
+        if gate is None:
+            if FALSE in inputs or not inputs.isdisjoint([-literal for literal in inputs]):
+                return FALSE
+            gate = self._gates[inputs] = self._add(tuple(inputs), self._together(inputs))
+        return gate
+
+    def any(self, literals: Iterable[int]) -> int:
+        return -self.all([-literal for literal in literals])
+
+    def both(self, *literals: int) -> int:
+        return self.all(literals)
+
+    def differ(self, first: int, second: int) -> int:
+        return self.any((self.both(first, -second), self.both(-first, second)))
+
+    def _together(self, literals: Iterable[int]) -> int:
+        bits, known = -1, self._bits
+        for literal in literals:
+            bits &= known[literal] if literal > 0 else ~known[-literal]
+        return bits
+
+    def _ready_made(self, position: int) -> Example:
+        return lambda literal: bool(self._bits[abs(literal)] >> position & 1) == (literal > 0)
+
+    def ready_made(self, *literals: int) -> Iterator[Example]:
+        """The ready-made examples in which all of these hold, the one with no fault first."""
+        bits = self._together(literals) & (1 << self._examples) - 1
+        while bits:
+            yield self._ready_made((bits & -bits).bit_length() - 1)
+            bits &= bits - 1
+
+    def _clauses(self, gates: Iterable[int]) -> Iterator[list[int]]:
+        for gate in gates:
+            if inputs := self._inputs[gate]:
+                yield [gate, *(-literal for literal in inputs)]
+                for literal in inputs:
+                    yield [-gate, literal]
+
+    def _solve(self, literals: Iterable[int]) -> bool:
+        last = len(self._bits) - 1
+        if last > self._told:
+            # An input that no gate uses must be in the model too.
+            self._solver.append_formula([*self._clauses(range(self._told + 1, last + 1)), [TRUE, last], [last, -last]])
+            self._told = last
+        return bool(self._solver.solve(list(literals)))
+
+    def example(self, *literals: int) -> Example | None:
+        """Any assignment in which all of these hold."""
+        if FALSE in literals:
+            return None
+        ready = next(self.ready_made(*literals), None)
+        return ready or (_of_model(self._solver.get_model()) if self._solve(literals) else None)
+
+    def examples(self, wanted: Mapping[Key, int], *given: int) -> dict[Key, Example]:
+        """An example for each wanted literal that can hold together with all those given."""
+        found: dict[Key, Example] = {}
+        allowed = self._together(given) & (1 << self._examples) - 1
+        for key, literal in wanted.items():
+            if bits := allowed & self._together((literal,)):
+                found[key] = self._ready_made((bits & -bits).bit_length() - 1)
+        while open_ones := {key: literal for key, literal in wanted.items() if key not in found and literal != FALSE}:
+            # One call shows that none of them can hold, which is the usual answer by now.
+            switch = self.free()
+            self._solver.add_clause([-switch, *open_ones.values()])
+            is_possible = self._solve((*given, switch))
+            model = self._solver.get_model() if is_possible else None
+            self._solver.add_clause([-switch])
+            if model is None:
+                break
+            example = _of_model(model)
+            found |= {key: example for key, literal in open_ones.items() if example(literal)}
+        return {key: found[key] for key in wanted if key in found}
+
+    def enough(self, literals: Sequence[int], goal: int) -> list[int]:
+        """Some of `literals` that ensure the goal, as all of them must. If they are few, none is to spare."""
+        kept = list(literals)
+        for spare in (0, *literals):
+            if spare and len(kept) > _FEW:
+                break
+            if (not spare or spare in kept) and not self._solve((-goal, *(each for each in kept if each != spare))):
+                needed = set(self._solver.get_core() or ())
+                kept = [each for each in kept if each != spare and each in needed]
+        return kept
+
+    def cheapest(self, goal: int, dear: Sequence[int], cheap: Sequence[int]) -> Example | None:
+        """An example of the goal with the fewest `dear` literals, and then the fewest `cheap` ones.
+
+        The dear ones must be the faults.
+        """
+        ready = next(self.ready_made(goal, *(-literal for literal in cheap)), None)
+        if ready and (not any(map(ready, dear)) or not self._solve((goal, *(-literal for literal in dear)))):
+            return ready
+        if goal == FALSE or not self._solve((goal,)):
+            return None
+        cone = self._cone(goal)
+        cheap = [literal for literal in cheap if literal != FALSE]
+        cone_too = self._cone(goal, *cheap)
+        formula = WCNF()
+        formula.extend([[TRUE], [goal], *self._clauses(cone_too)])
+        for literal in dear:
+            if literal in cone_too:
+                formula.append([-literal], weight=len(cheap) + 1 if literal in cone else None)
+        for literal in cheap:
+            formula.append([-literal], weight=1)
+        if not formula.soft:
+            return self._evaluated({number for number in self._solver.get_model() if abs(number) in cone})
+        with RC2Stratified(formula, solver="minisat22") as optimiser:
+            return self._evaluated({number for number in optimiser.compute() if abs(number) in cone_too})
+
+    def _cone(self, *literals: int) -> set[int]:
+        """The gates and inputs that these depend on."""
+        cone = set(map(abs, literals))
+        frontier = list(cone)
+        while frontier:
+            new = set(map(abs, self._inputs[frontier.pop()])) - cone
+            cone |= new
+            frontier += new
+        return cone
+
+    def _evaluated(self, chosen: set[int]) -> Example:
+        """The assignment with these inputs, and all others at their default."""
+        values = [False, True]
+
+        def holds(literal: int) -> bool:
+            for gate in range(len(values), abs(literal) + 1):
+                if inputs := self._inputs[gate]:
+                    values.append(all(values[abs(each)] == (each > 0) for each in inputs))
+                else:
+                    values.append(gate in chosen or (-gate not in chosen and bool(self._bits[gate] & 1)))
+            return values[abs(literal)] == (literal > 0)
+
+        return holds

@@ -1,0 +1,151 @@
+"""Findings that can be read off a job's settings."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from webapp.check.behaviour import Behaviour
+from webapp.check.finding import Finding, Fix, found, say, some
+from webapp.check.unknowns import is_constant, only_reference
+from webapp.engine.if_else import as_number, outcome_of
+from webapp.engine.references import (
+    NAMESPACES,
+    REFERENCE,
+    is_reference,
+    path_of,
+    problem_with,
+    reference_problems,
+    references_in,
+    texts_of,
+    values_read,
+    written,
+)
+from webapp.model.job import Job, Task
+from webapp.model.scenario import Scenario, Script
+
+RETRY_KEYS = ("max_retries", "min_retry_interval_millis", "retry_on_timeout")
+
+
+def setting_findings(behaviour: Behaviour) -> Iterator[Finding]:
+    job = behaviour.job
+    if job.settings.get("max_retries") and job.settings.get("tasks"):
+        message = "The job itself has `max_retries`, which a job with tasks ignores. Retries belong on each task."
+        yield found("retries-on-job", None, message, fix=Fix("Move them to the tasks", "move_job_retries"))
+    for text in job.parameters.values():
+        problems = [problem_with(path, job, job.parameters, in_loop=False) for path in references_in(text)]
+        if told := [*filter(None, problems), *_left_as_text(text, job, in_loop=False)]:
+            yield found("bad-reference", None, f"In a job parameter, {told[0]}")
+            break
+    for task in job.tasks.values():
+        yield from _of_any_task(task, behaviour)
+        yield from _of_values(task, behaviour)
+        if task.condition:
+            yield from _number_as_text(task, behaviour)
+        if (
+            task.for_each
+            and task.for_each.concurrency > 1
+            and task.worker.kind in behaviour.rules.policies.serial_loop_kinds
+        ):
+            message = (
+                f"{task.key} asks for {task.for_each.concurrency} iterations at once, but its nested task is a pipeline, "
+                "which runs one at a time."
+            )
+            fix = Fix("Remove the concurrency", "remove", (task.key, "for_each_task", "concurrency"))
+            yield found("pipeline-in-concurrent-loop", task.key, message, fix=fix)
+
+
+def _of_any_task(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
+    key, rules = task.key, behaviour.rules
+    if not task.depends_on and task.run_if != rules.default_run_if:
+        message = (
+            f"{key} has the Run if {rules.run_if[task.run_if].label} but depends on nothing, so there is nothing to "
+            "judge. It is assumed to run every time; one report tells of such a job not starting."
+        )
+        # A handler without parents more likely lacks its edges than has one setting too many.
+        fix = None if rules.run_if[task.run_if].handles_failure else Fix("Remove the Run if", "remove", (key, "run_if"))
+        yield found("run-if-on-root", key, message, scenario=Scenario(), fix=fix, subject=key)
+    if task.max_retries and task.for_each:
+        message = f"{key} is a For each with retries, which {rules.label} refuses. They belong on its nested task."
+        yield found("retries-on-loop", key, message, fix=Fix(f"Move them to {task.worker.key}", "move_retries", (key,)))
+    elif task.max_retries and task.condition:
+        message = f"{key} is an If/else, which has no retries."
+        yield found("retries-on-loop", key, message, severity="warning", fix=Fix("Remove them", "move_retries", (key,)))
+    if problems := reference_problems(task, behaviour.job):
+        yield found("bad-reference", key, f"In {key}, {problems[0]}", scenario=Scenario(), subject=key)
+    elif typos := [typo for text in texts_of(task) for typo in _left_as_text(text, behaviour.job, bool(task.for_each))]:
+        yield found("bad-reference", key, f"In {key}, {typos[0]}", severity="warning", scenario=Scenario(), subject=key)
+
+
+def _left_as_text(text: str, job: Job, in_loop: bool) -> Iterator[str]:
+    """An unknown namespace is no error to the platform, so only one that is a slip away from a reference is named."""
+    for match in REFERENCE.finditer(text):
+        path = path_of(match[1])
+        if is_reference(path):
+            continue
+        meant = [(name, *path[1:]) for name in get_close_matches(path[0].lower(), NAMESPACES, cutoff=0.75)]
+        meant += [("job", *path), ("job", "parameters", *path)]
+        for each in meant:
+            if not problem_with(each, job, job.parameters, in_loop):
+                yield f"{match[0]} is not a reference, so it stays as it is typed. Did you mean {written(*each)}?"
+                break
+
+
+def _of_values(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
+    key, absent = task.key, behaviour.selection.absent
+    read = [name for name in dict.fromkeys(values_read(task, behaviour.job)) if name in behaviour.job.tasks]
+    if key in absent or not read:
+        return
+    if off := [name for name in read if name in absent]:
+        fails = key in behaviour.selection.starved
+        message = say(
+            "{task} reads a value from {off}, which is disabled, so {then}.",
+            task=key,
+            off=some(off),
+            then="it fails in every run that reaches it" if fails else "the value is never set",
+        )
+        severity = "error" if fails else ""
+        yield found("value-from-disabled", key, message, severity=severity, scenario=Scenario(), subject=key)
+    if apart := [name for name in read if name not in absent and name not in behaviour.above(key)]:
+        message = say(
+            "{task} reads a value from {apart}, which is not upstream of it, so the value may not be set in time.",
+            task=key,
+            apart=some(apart),
+        )
+        is_clear = not any(name == key or key in behaviour.above(name) for name in apart)
+        fix = (
+            Fix(say("Make it depend on {apart}", apart=some(apart)), "add_parents", (key, apart)) if is_clear else None
+        )
+        is_clear = is_clear and not any(behaviour.job.tasks[name].condition for name in apart)
+        slow = Scenario(tasks={apart[0]: Script(duration=86_400)})
+        yield found("value-not-upstream", key, message, scenario=slow, fix=fix if is_clear else None, subject=key)
+
+
+def _number_as_text(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
+    condition, job = task.condition, behaviour.job
+    assert condition
+    operator = behaviour.rules.policies.operators[condition.op]
+    constant, other = sorted((condition.left, condition.right), key=lambda side: not is_constant(side))
+    number = as_number(constant)
+    if operator.numeric or number is None:
+        return
+    unlike = f"{constant}0" if "." in constant else f"{constant}.0"
+    scenario = Scenario()
+    match only_reference(other):
+        case ("tasks", key, "values", name) if key in job.tasks:
+            value = float(number) if str(float(number)) != constant else int(number) if number % 1 == 0 else unlike
+            scenario, unlike = Scenario(tasks={key: Script(values={name: value})}), str(value)
+        case ("tasks", key, "output", "first_row", name) if key in job.tasks:
+            scenario = Scenario(tasks={key: Script(output={"first_row": {name: unlike}})})
+        # A parameter that people type as 0 or 1 is a switch, and is a slip only if its own default shows it.
+        case ("job", "parameters", name) if as_number(default := job.parameters.get(name, "")) == number:
+            unlike = default
+        case () if as_number(other) == number:
+            unlike = other
+        case _:
+            return
+    if unlike != constant:
+        outcome = str(outcome_of(operator, unlike, constant)).lower()
+        message = (
+            f"{task.key} compares with `{operator.symbol}`, which compares text, so `{unlike} {operator.symbol} {constant}` "
+            f"is {outcome}. `>`, `>=`, `<` and `<=` compare numbers."
+        )
+        yield found("number-compared-as-text", task.key, message, scenario=scenario, subject=task.key)
