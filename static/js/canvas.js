@@ -11,7 +11,6 @@ const FOOT = 44;
 const LARGEST_FIT = 1.1;
 const READABLE = 0.8;
 const SMALLEST_READABLE = 0.55;
-const FAR = 0.3;
 /** Past this many tasks nobody reads the names at first, and the whole shape says more. */
 const OVERVIEW_TASKS = 120;
 
@@ -28,14 +27,12 @@ const zoom = d3
   .on("zoom", ({ transform, sourceEvent }) => {
     if (sourceEvent) fitted = false;
     world.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
-    const far = transform.k < FAR ? "far" : "near";
-    if (world.style.getPropertyValue("--zoom") !== far) world.style.setProperty("--zoom", far);
     events.dispatchEvent(new Event("moved"));
   });
 const surface = d3.select(canvas).call(zoom).on("dblclick.zoom", null);
 
 export const isTopDown = () => ["down", "narrow"].includes(workbench().dataset.direction);
-export const sizeOfGraph = () => ["width", "height"].map((name) => Number(graph().getAttribute(name)));
+export const sizeOfGraph = () => ["width", "height"].map((name) => Number(graph().dataset[name]));
 export const scale = () => d3.zoomTransform(canvas).k;
 const glide = (smooth = true) => (smooth && GLIDE_MS ? surface.transition().duration(GLIDE_MS) : surface.interrupt());
 
@@ -78,7 +75,7 @@ function arrive(smooth = true) {
   const [wide, tall] = sizeOfGraph();
   const all = graph().querySelectorAll(".card");
   if (scaleToFit(wide, tall) >= SMALLEST_READABLE || all.length > OVERVIEW_TASKS) return fit(smooth);
-  const box = boxOf(graph().querySelector(".card.selected") ?? graph().querySelector(".card:has(.bolt)") ?? all[0]);
+  const box = boxOf(graph().querySelector(".card.selected") ?? graph().querySelector(".bolt")?.parentElement ?? all[0]);
   const { top, width, height } = room();
   const k = innerWidth < PHONE ? (SMALLEST_READABLE + READABLE) / 2 : READABLE;
   const offset = (centre, size, space) =>
@@ -152,10 +149,22 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
-const lie = () => `${workbench().dataset.direction} ${graph().dataset.scope ?? "[]"}`;
+function lie() {
+  const address = new URLSearchParams(location.search);
+  return [
+    workbench().dataset.direction,
+    graph().dataset.scope,
+    address.has("around"),
+    address.get("side"),
+    address.get("levels"),
+  ].join();
+}
 let lay = lie();
-events.addEventListener("drawn", () => {
-  if (lay !== lie() || (fitted && !insisted)) arrive();
+events.addEventListener("drawn", ({ detail: job }) => {
+  // Those who keep the cards' places must forget them before anything moves.
+  events.dispatchEvent(new Event("redrawn"));
+  // The task that a part lies around can be renamed, which is no reason to move.
+  if (lay !== lie() || job.values.do === "show-part" || (fitted && !insisted)) arrive();
   else if (fitted) fit();
   lay = lie();
 });

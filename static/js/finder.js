@@ -2,7 +2,7 @@
 
 import { Options } from "./options.js";
 import { act, events } from "./requests.js";
-import { cardOf, cards, goTo, selectedCard } from "./selection.js";
+import { cardOf, cards, goTo, select, selectedCard } from "./selection.js";
 
 const dialog = document.getElementById("finder");
 const input = dialog.querySelector("input");
@@ -25,17 +25,17 @@ function open(placeholder, keys, choose) {
   refresh();
 }
 
-const keysOf = (some) => some.map((card) => card.dataset.task);
+/** Those that are drawn, and then those that a partial view hides. */
+const keys = () => [
+  ...cards().map((card) => card.dataset.task),
+  ...JSON.parse(document.getElementById("part")?.dataset.hidden ?? "[]"),
+];
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#find")) {
-    open(
-      "Find a task",
-      () => keysOf(cards()),
-      (key) => goTo(cardOf(key)),
-    );
+    open("Find a task", keys, (key) => (cardOf(key) ? goTo(cardOf(key)) : select(key)));
   } else if (target.closest("#add-parent")) {
-    const others = () => keysOf(cards().filter((card) => card !== selectedCard()));
+    const others = () => keys().filter((key) => key !== selectedCard()?.dataset.task);
     open("Depend on…", others, (parent) => act({ do: "connect", parent }));
   }
 });

@@ -8,7 +8,13 @@ const map = document.getElementById("minimap");
 const pen = map.getContext("2d");
 const [WIDEST, TALLEST, SMALLEST] = innerWidth < PHONE ? [90, 80, 28] : [170, 120, 40];
 
-let boxes = null;
+/** The cards are drawn here once, and after that only as they change. */
+const base = document.createElement("canvas");
+const ALARMS = ':is([data-state="FAILED"], [data-state="TIMEDOUT"], .faulty)';
+
+let stale = true;
+const changed = new Set();
+const alarms = new Set();
 let inks = {};
 let due = 0;
 
@@ -22,6 +28,20 @@ function ink(name, element = map) {
   return inks[name];
 }
 
+function drawCards(some, kx, ky) {
+  const brush = base.getContext("2d");
+  for (const card of some) {
+    const { x, y, width, height } = boxOf(card);
+    const state = card.dataset.state;
+    const dimmed = card.matches(".sifted .card:not(.match)");
+    brush.fillStyle = dimmed ? ink("--line") : state && state !== "BLOCKED" ? ink(state, card) : ink("--outline");
+    // In whole pixels, so that a new colour covers the old one.
+    brush.fillRect(...[x * kx, y * ky, Math.max(1, width * kx), Math.max(1, height * ky)].map(Math.floor));
+    if (card.matches(ALARMS) && !dimmed) alarms.add(card);
+    else alarms.delete(card);
+  }
+}
+
 function draw() {
   due = 0;
   const [wide, tall] = sizeOfGraph();
@@ -31,15 +51,18 @@ function draw() {
   if (whole) return;
   const fit = Math.min(WIDEST / wide, TALLEST / tall);
   const [width, height] = [wide, tall].map((size) => Math.max(SMALLEST, Math.round(size * fit)));
-  Object.assign(map, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-  Object.assign(map.style, { width: `${width}px`, height: `${height}px` });
-  const [kx, ky] = [map.width / wide, map.height / tall];
-  boxes ??= cards().map((card) => [card, boxOf(card)]);
-  for (const [card, box] of boxes) {
-    const state = card.dataset.state;
-    pen.fillStyle = state && state !== "BLOCKED" ? ink(state, card) : ink("--outline");
-    pen.fillRect(box.x * kx, box.y * ky, Math.max(1, box.width * kx), Math.max(1, box.height * ky));
+  if (stale) {
+    for (const each of [map, base])
+      Object.assign(each, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    Object.assign(map.style, { width: `${width}px`, height: `${height}px` });
+    alarms.clear();
   }
+  const [kx, ky] = [map.width / wide, map.height / tall];
+  drawCards(stale ? cards() : changed, kx, ky);
+  stale = false;
+  changed.clear();
+  pen.reset();
+  pen.drawImage(base, 0, 0);
   const [left, top] = [Math.max(1, view.left * kx), Math.max(1, view.top * ky)];
   const [right, bottom] = [Math.min(map.width - 1, view.right * kx), Math.min(map.height - 1, view.bottom * ky)];
   const frame = [left, top, right - left, bottom - top];
@@ -50,6 +73,14 @@ function draw() {
   pen.fill("evenodd");
   Object.assign(pen, { strokeStyle: ink("--accent"), globalAlpha: 1, lineWidth: 1.5 * devicePixelRatio });
   pen.strokeRect(...frame);
+  Object.assign(pen, { fillStyle: ink("--failed"), strokeStyle: ink("--card"), lineWidth: 2 * devicePixelRatio });
+  pen.beginPath();
+  for (const box of [...alarms].map(boxOf)) {
+    const [x, y, radius] = [(box.x + box.width / 2) * kx, (box.y + box.height / 2) * ky, 3 * devicePixelRatio];
+    pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
+  }
+  pen.stroke();
+  pen.fill();
 }
 
 function redraw() {
@@ -68,15 +99,21 @@ map.addEventListener("pointerdown", (event) => {
 });
 map.addEventListener("pointermove", (event) => map.hasPointerCapture(event.pointerId) && steer(event));
 
-for (const name of ["moved", "stepped"]) events.addEventListener(name, redraw);
-events.addEventListener("drawn", () => {
-  boxes = null;
+function startAgain() {
+  stale = true;
+  redraw();
+}
+
+events.addEventListener("moved", redraw);
+events.addEventListener("stepped", ({ detail: elements }) => {
+  for (const each of elements) if (each.matches(".card")) changed.add(each);
   redraw();
 });
+for (const name of ["redrawn", "sifted"]) events.addEventListener(name, startAgain);
 
 function recolour() {
   inks = {};
-  redraw();
+  startAgain();
 }
 document.getElementById("theme").addEventListener("click", recolour);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);

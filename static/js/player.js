@@ -22,7 +22,7 @@ const last = () => reel.steps.length - 1;
 
 function showTime(seconds) {
   time = seconds;
-  byId("clock").textContent = clock(time);
+  if (byId("clock").textContent !== clock(time)) byId("clock").textContent = clock(time);
   byId("playhead")?.setAttribute("x", `${(100 * time) / byId("transport").dataset.length}%`);
 }
 
@@ -30,7 +30,7 @@ function showStep(target) {
   const looks = changesBetween(reel, step, target);
   step = target;
   for (const [id, look] of looks) dress(byId(id), look);
-  events.dispatchEvent(new CustomEvent("stepped", { detail: [...looks.keys()] }));
+  events.dispatchEvent(new CustomEvent("stepped", { detail: [...looks.keys()].map(byId) }));
   byId("scrub").value = step;
   byId("scrub").style.setProperty("--played", `${(100 * step) / last()}%`);
   const sentence = reel.steps[step][1];

@@ -6,7 +6,11 @@ import { clearErrors } from "./messages.js";
 import { act, events, look, workbench } from "./requests.js";
 
 const canvas = document.getElementById("canvas");
-export const cards = () => [...graph().querySelectorAll(".card")];
+let known = null;
+export const cards = () => (known ??= [...graph().querySelectorAll(".card")]);
+events.addEventListener("redrawn", () => {
+  known = null;
+});
 export const selectedCard = () => graph().querySelector(".card.selected");
 export const cardOf = (key) => graph().querySelector(`.card[data-task="${CSS.escape(key)}"]`);
 
@@ -29,7 +33,7 @@ function mark(card, edge) {
     card.classList.add("selected");
     const lane = workbench().querySelector(`[data-lane="${key}"]`);
     lane?.classList.add("selected");
-    if (lane) scrollWithin(lane);
+    if (lane && !lane.hidden) scrollWithin(lane);
     for (const each of graph().querySelectorAll(`[data-parent="${key}"], [data-child="${key}"]`))
       each.classList.add("near");
   }
@@ -46,13 +50,20 @@ export function select(key, more = {}) {
     : null;
   mark(card);
   if (card) reveal(card);
-  return look({ task: key ?? null, iteration: null, edge: null, ...more });
+  const answer = look({ task: key ?? null, iteration: null, edge: null, ...more });
+  // A task outside the part that is shown has no card until the answer brings one.
+  if (key && !card) answer.then(() => selectedCard() && approach(selectedCard()));
+  return answer;
+}
+
+function approach(card) {
+  card.focus({ preventScroll: true });
+  zoomTo(card);
 }
 
 export function goTo(card) {
   select(card.dataset.task);
-  card.focus({ preventScroll: true });
-  zoomTo(card);
+  approach(card);
 }
 
 const picking = () => workbench().dataset.mode === "pick";

@@ -29,6 +29,13 @@ class Look(Struct, frozen=True, array_like=True):
 PLAIN = Look()
 _IDLE_EDGE = Look(UNTAKEN)
 _WORD_SIZE = 12
+_LARGEST_NAME, _NAME_MARGINS = 26, 20
+
+
+def largest_name_size(picture: Picture) -> int:
+    """The type size at which every name would still fit across its card, for reading from a distance."""
+    widest = max(width_of(card.name, 1) for card in picture.cards)
+    return int(min(_LARGEST_NAME, (picture.card_width - _NAME_MARGINS) / max(widest, 1)))
 
 
 def state_look(state: str, rules: Rules, note: str = "") -> Look:
@@ -109,8 +116,11 @@ class Frames:
     def _changes(self, event: Event) -> list[tuple[str, Look]]:
         key = event.task
         if key is None:
-            edges = [(edge, PLAIN) for key in event.blocks for edge, _ in self._leaving[key]]
-            return [(card_id(key), self._blocked) for key in event.blocks] + edges
+            blocks = [key for key in event.blocks if key in self._leaving]
+            edges = [(edge, PLAIN) for key in blocks for edge, _ in self._leaving[key]]
+            return [(card_id(key), self._blocked) for key in blocks] + edges
+        if key not in self._leaving:
+            return []
         if event.iteration is not None:
             if event.state != SUCCESS:
                 return []

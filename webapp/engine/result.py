@@ -1,5 +1,6 @@
 """A trace summed up as the result that commands print and cases expect."""
 
+from collections.abc import Container
 from typing import Any
 
 from webapp.engine.explain import Explanation, explain_steps, explain_task, untold_failures
@@ -61,10 +62,14 @@ def _reasoning(why: Explanation) -> dict[str, str | None]:
     return fields | ({"expected": why.expected} if why.expected else {})
 
 
-def task_results(history: History, job: Job, rules: Rules, scope: Scope, step: int) -> dict[str, Any]:
-    """Each task as it stands at `step`. `job` is the job that runs in `scope`."""
+def task_results(
+    history: History, job: Job, rules: Rules, scope: Scope, step: int, keys: Container[str] | None = None
+) -> dict[str, Any]:
+    """Each task, or each of `keys`, as it stands at `step`. `job` is the job that runs in `scope`."""
     tasks = {}
     for key, task in job.tasks.items():
+        if keys is not None and key not in keys:
+            continue
         why = explain_task(history, job, rules, key, step, scope)
         openings = [
             own for own in history.steps(key, step, scope) if history.events[own].task and history.events[own].opens

@@ -7,6 +7,7 @@ from flask import Flask, Response, render_template
 from sqlalchemy import Engine
 
 from webapp.diagram.icons import all_symbols
+from webapp.diagram.looks import largest_name_size
 from webapp.diagram.palette import COLOURS, STATE_STYLES
 from webapp.engine.wording import name_of
 from webapp.formats.checkout import Checkout
@@ -47,7 +48,11 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
     app.extensions["checkout"] = checkout
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        all_symbols=all_symbols, state_styles=STATE_STYLES, task_type=task_type, name_of=name_of
+        all_symbols=all_symbols,
+        largest_name_size=largest_name_size,
+        state_styles=STATE_STYLES,
+        task_type=task_type,
+        name_of=name_of,
     )
     app.jinja_env.filters.update(filters.FILTERS)
     # Windows takes types from its registry, which often has these wrong.

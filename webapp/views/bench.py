@@ -86,6 +86,11 @@ class Bench:
         self.view = replace(
             view, inside=inside, task=task, iteration=view.iteration if task else None, scenario=scenario
         )
+        if view.around not in shown.tasks:
+            self.show_all()
+
+    def show_all(self) -> None:
+        self.look(around=None, side="both", levels=0)
 
     @cached_property
     def rules(self) -> Rules:
@@ -114,6 +119,8 @@ class Bench:
             view = View(
                 task=task, direction=view.direction, panel=view.panel, scenario=view.scenario, repairing=view.repairing
             )
+            if not self.view.inside:
+                view = replace(view, around=self.view.around, side=self.view.side, levels=self.view.levels)
         if tab == "run" and self.run:
             path = url_for("runs.run", job_id=self.saved.id, run_id=self.run.listing.id)
         else:
@@ -185,6 +192,8 @@ class Bench:
         self.renamed = renamed_tasks(before, self.job)
         task = view.task if view.inside else self.renamed.get(view.task or "", view.task)
         self.look(task=task, scenario=following(view.scenario, before, self.job))
+        if view.around and not view.inside:
+            self.look(around=self.renamed.get(view.around, view.around))
         if view.repairing and before.tasks.keys() != self.job.tasks.keys():
             self.notices.append("A run can be repaired only while the job has the same task keys as it had then.")
         if before.tasks != self.job.tasks:

@@ -38,8 +38,15 @@ def act(job_id: str) -> Response:
 
 def show(bench: Bench) -> Response:
     code = CodePane(bench) if bench.view.code else None
+    design = Design(bench)
     return bench.respond(
-        "design/page.html", "design", design=Design(bench), code=code, task_types=TASK_TYPES, shown=shown
+        "design/page.html",
+        f"design.{design.drawn.token}",
+        design=design,
+        drawn=design.drawn,
+        code=code,
+        task_types=TASK_TYPES,
+        shown=shown,
     )
 
 
@@ -49,6 +56,7 @@ class Design:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
         self.job = job = bench.job
+        self.drawn = bench.view.part(job)
         key = bench.view.task
         self.outer: Task | None = job.tasks[job.loops.get(key, key)] if key else None
         """The task whose card is selected."""
@@ -60,7 +68,7 @@ class Design:
 
     @cached_property
     def picture(self) -> Picture:
-        return self._bench.view.picture(self.job)
+        return self._bench.view.picture(self.drawn.job)
 
     @cached_property
     def looks(self) -> dict[str, Look]:

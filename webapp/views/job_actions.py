@@ -41,7 +41,19 @@ def turn(bench: Bench, form: Form) -> None:
     bench.edited = True
 
 
+def show_part(bench: Bench, form: Form) -> None:
+    """Only what lies on one side of the selected task. Asked for again, the whole job."""
+    key, view = bench.selected(form), bench.view
+    key, side = bench.job.loops.get(key, key), "up" if form["side"] == "up" else "down"
+    if (view.around, view.side) == (key, side):
+        bench.show_all()
+    else:
+        bench.look(around=key, side=side, edge=None)
+
+
 JOB_ACTIONS: dict[str, Action] = {
+    "show-part": show_part,
+    "show-all": lambda bench, _form: bench.show_all(),
     "undo": undo,
     "redo": redo,
     "rename-job": rename_job,

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from webapp.diagram.looks import Frames, Look
+from webapp.diagram.palette import STATE_STYLES
 from webapp.diagram.picture import Picture
 from webapp.diagram.reel import reel_of
 from webapp.diagram.timeline import Timeline, timeline_of
@@ -20,7 +21,7 @@ from webapp.formats.snapshot import Snapshot, linked
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.model.scenario import UNSCRIPTED, Scope, Script
-from webapp.model.states import RUNNING, SWITCHED_OFF
+from webapp.model.states import BLOCKED, RUNNING, SWITCHED_OFF
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.chips import Chip, chips_of, struck_tasks
 from webapp.views.view import NOTHING_INJECTED
@@ -28,6 +29,7 @@ from webapp.views.view import NOTHING_INJECTED
 MOST_WORDED_STEPS = 3000
 """Longer traces get each step's sentence with its drawer, and not in advance."""
 EVENT_WINDOW = 200
+LIST_WINDOW = 100
 
 
 @lru_cache(maxsize=8)
@@ -68,10 +70,11 @@ class Playback:
         inner = self.outermost.inside(view.inside)
         self.scope, self.job = (view.inside, inner) if inner else ((), self.outermost)
         self.rules = rules_for(self.job.platform, self.scenario.other_readings)
+        self.drawn = view.part(self.job)
 
     @cached_property
     def picture(self) -> Picture:
-        return self.view.picture(self.job)
+        return self.view.picture(self.drawn.job)
 
     @cached_property
     def frames(self) -> Frames:
@@ -96,10 +99,32 @@ class Playback:
         steps = [(self.scope[:n], part) for n, part in enumerate(self.scope) if isinstance(part, str)]
         return [(scope, key, (self.outermost.inside(scope) or self.outermost).name) for scope, key in steps]
 
+    @cached_property
+    def states_seen(self) -> list[str]:
+        """The states that a task has at some step, failures first."""
+        seen = {event.state for event in self.events if event.task and event.scope == self.scope} | {BLOCKED}
+        return sorted((state for state in STATE_STYLES if state in seen), key=lambda s: s not in self.rules.failures)
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The tasks that are drawn and pass the filter."""
+        keys, state = self.drawn.job.tasks, self.view.state
+        if not self.drawn.crowded or state not in self.states_seen:
+            return list(keys)
+        return [key for key in keys if self.history.state(key, self.step, self.scope) == state]
+
+    @property
+    def list_window(self) -> range:
+        """The page of the list that has the selected task."""
+        place = self.listed.index(self.view.task) if self.view.task in self.listed else 0
+        first = place // LIST_WINDOW * LIST_WINDOW
+        return range(first, min(first + LIST_WINDOW, len(self.listed)))
+
     @property
     def task_rows(self) -> dict[str, Any]:
         started = self.history.steps(None, self.step, self.scope)
-        return task_results(self.history, self.job, self.rules, self.scope, self.step) if started else {}
+        keys = {self.listed[place] for place in self.list_window}
+        return task_results(self.history, self.job, self.rules, self.scope, self.step, keys) if started else {}
 
     def narration(self, step: int) -> Sentence:
         return narrate(self.events, step, self.rules)

@@ -43,7 +43,8 @@ def show(bench: Bench) -> Response:
         return design.show(bench)
     return bench.respond(
         "replay/page.html",
-        f"{bench.tab}.{playback.edition}",
+        f"{bench.tab}.{playback.edition}.{playback.drawn.token}",
+        drawn=playback.drawn,
         playback=playback,
         rules=playback.rules,
         why=Why(playback),

@@ -1,11 +1,13 @@
 """All that a workbench shows beyond the job itself. It lives in the URL, so every moment has one."""
 
 from collections.abc import Mapping
+from typing import Annotated
 from urllib.parse import quote, urlencode
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from webapp.diagram.part import Part, Side, part_of
 from webapp.diagram.picture import Picture, picture_of
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.model.errors import BadInputError
@@ -27,6 +29,12 @@ class View(Struct, frozen=True, omit_defaults=True):
     panel: str = "timeline"
     direction: str = ""
     """`right`, `down`, or `narrow`: down, with compact cards."""
+    around: str | None = None
+    """The task whose `side` is all that is drawn, to a depth of `levels` unless that is 0."""
+    side: Side = "both"
+    levels: Annotated[int, Meta(ge=0)] = 0
+    state: str = ""
+    """The state that a replay picks out."""
     mode: str = ""
     """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
     repairing: str | None = None
@@ -38,6 +46,9 @@ class View(Struct, frozen=True, omit_defaults=True):
     @property
     def top_down(self) -> bool:
         return self.direction in ("down", "narrow")
+
+    def part(self, job: Job) -> Part:
+        return part_of(job, self.around, self.side, self.levels, self.task)
 
     def picture(self, job: Job) -> Picture:
         return picture_of(job, self.top_down, compact=self.direction == "narrow")
