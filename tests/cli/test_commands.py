@@ -4,10 +4,12 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from shutil import make_archive
 from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
+from formats.bundles import SHOP
 
 from webapp.cli import main
 
@@ -205,3 +207,37 @@ def test_run_leaves_the_web_stack_unloaded():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert json.loads(done.stdout)["result"] == "SUCCESS"
     assert loaded & {"click", "flask", "sqlalchemy", "jinja2"} == {"click"}
+
+
+@pytest.fixture
+def shop():
+    for path, text in (SHOP | {"resources/bad.yml": "a: ["}).items():
+        Path("shop", path).parent.mkdir(parents=True, exist_ok=True)
+        Path("shop", path).write_text(text)
+    make_archive("shop", "zip", base_dir="shop")
+
+
+@pytest.mark.usefixtures("shop")
+@pytest.mark.parametrize("path", ["shop", "shop/databricks.yml", "shop.zip"])
+def test_a_bundle_is_shown_and_run_in_a_target_with_its_broken_file_named(path):
+    shown = dagplay(f"show {path} --json")
+    assert [len(job["tasks"]) for job in json.loads(shown.stdout)["jobs"]] == [1, 3]
+    assert shown.stderr.startswith("problem: resources/bad.yml, line 1: ")
+    ran = dagplay(f"run {path} --job orders --target prod --fail extract --json")
+    tasks = json.loads(ran.stdout)["tasks"]
+    assert (tasks["extract"]["attempts"], tasks["publish"]["state"]) == (4, "SUCCESS")
+    assert (list(tasks["check"]["tasks"]), ran.stderr) == (["count"], shown.stderr)
+
+
+@pytest.mark.usefixtures("shop")
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("show shop --target prd", "Did you mean “prod”"),
+        ("run job.yml --target prod", "job.yml is not a bundle"),
+        ("show shop/resources", "folder with no databricks.yml"),
+        ("run shop --job lost", "resources/bad.yml, line 1"),
+    ],
+)
+def test_a_wrong_target_folder_or_job_of_a_bundle_is_bad_input(line, message):
+    assert message in dagplay(line, status=2).stderr

@@ -99,11 +99,11 @@ def test_an_override_whose_job_is_in_a_broken_file_is_not_taken_for_the_job():
 
 
 def test_an_unknown_target_or_job_is_refused():
-    with pytest.raises(BadInputError, match="no target “prd” here. Did you mean “prod”"):
+    with pytest.raises(BadInputError, match=r"no target “prd” here. Did you mean “prod”"):
         opened(SHOP, "prd")
-    with pytest.raises(BadInputError, match="no job “order” here. Did you mean “orders”"):
+    with pytest.raises(BadInputError, match=r"no job “order” here. Did you mean “orders”"):
         locate(replace(source_in(SHOP), job="order"))
-    with pytest.raises(BadInputError, match="no longer in job.yml"):
+    with pytest.raises(BadInputError, match=r"no longer in job.yml"):
         locate(source_of("tasks: [{task_key: a}]", "1"))
 
 
@@ -111,14 +111,39 @@ def test_an_unknown_target_or_job_is_refused():
     ("path", "old", "new", "message"),
     [
         ("databricks.yml", "run_if: ALL_DONE", "run_if: ALL_DON", "databricks.yml, line 26: `run_if` cannot be"),
-        ("databricks.yml", "  - task_key: load\n              note", "  - task_key: x\n              note", "databricks.yml, line 30: “publish” depends on “x”"),
-        ("databricks.yml", "task_key: publish", "task_key: load", "databricks.yml, line 28: The task key “load” is a duplicate"),
-        ("databricks.yml", "timeout_seconds: 600", "notebook_task: [a]", "databricks.yml, line 27: `notebook_task` cannot be merged with the value in resources/orders.yml, line 19"),
+        (
+            "databricks.yml",
+            "  - task_key: load\n              note",
+            "  - task_key: x\n              note",
+            "databricks.yml, line 30: “publish” depends on “x”",
+        ),
+        (
+            "databricks.yml",
+            "task_key: publish",
+            "task_key: load",
+            "databricks.yml, line 28: The task key “load” is a duplicate",
+        ),
+        (
+            "databricks.yml",
+            "timeout_seconds: 600",
+            "notebook_task: [a]",
+            "line 27: `notebook_task` cannot be merged with the value in resources/orders.yml, line 19",
+        ),
         ("databricks.yml", "timeout_seconds: 600", "dependsOn: []", "databricks.yml, line 27: `dependsOn`"),
-        ("resources/orders.yml", "  - task_key: extract\n          run", "  - task_key: y\n          run", "resources/orders.yml, line 16: “load” depends on “y”"),
-        ("resources/audit.yml", "audit:", "orders:", "resources/orders.yml, line 5: The job key “orders” is a duplicate; it is first used in resources/audit.yml, line 4"),
+        (
+            "resources/orders.yml",
+            "  - task_key: extract\n          run",
+            "  - task_key: y\n          run",
+            "resources/orders.yml, line 16: “load” depends on “y”",
+        ),
+        (
+            "resources/audit.yml",
+            "audit:",
+            "orders:",
+            "orders.yml, line 5: The job key “orders” is a duplicate; it is first used in resources/audit.yml, line 4",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_problem_names_the_file_and_line_that_cause_it(path, old, new, message):
     files = SHOP | {path: SHOP[path].replace(old, new), "resources/z.yml": AUDIT.replace("audit", "z")}
     shop = opened(files, "prod")

@@ -87,11 +87,23 @@ def test_a_newly_drawn_task_has_something_to_fill_in(kind):
         ("notebook_task: {notebook_path: ../a.py}", [], ["a: outside a bundle, “../a.py” must be a full path."]),
         ("sql_task: {query: {query_id: q}}", ["a: fill in `sql_task.warehouse_id`."], []),
         ("notebook_task: {notebook_path: /a}, job_cluster_key: c", ["a: define “c” under `job_clusters`."], []),
-        ("notebook_task: {notebook_path: /a}, new_cluster: {instance_pool_id: p}", ["a: fill in `new_cluster.spark_version`."], []),
-        ("spark_python_task: {python_file: /a}", ["a: choose a cluster, or for serverless compute give it an `environment_key`."], []),
-        ("run_job_task: {job_id: '${resources.jobs.b.id}'}", [], ["Put values in place of what only a bundle can resolve: ${resources.jobs.b.id}."]),
+        (
+            "notebook_task: {notebook_path: /a}, new_cluster: {instance_pool_id: p}",
+            ["a: fill in `new_cluster.spark_version`."],
+            [],
+        ),
+        (
+            "spark_python_task: {python_file: /a}",
+            ["a: choose a cluster, or for serverless compute give it an `environment_key`."],
+            [],
+        ),
+        (
+            "run_job_task: {job_id: '${resources.jobs.b.id}'}",
+            [],
+            ["Put values in place of what only a bundle can resolve: ${resources.jobs.b.id}."],
+        ),
     ],
-)  # fmt: skip
+)
 def test_what_is_still_to_be_filled_in(task, in_bundle, also_in_json):
     job = job_in(f"tasks: [{{task_key: a, {task}}}]")
     assert (unfilled(job, "bundle"), unfilled(job, "json")) == (in_bundle, in_bundle + also_in_json)

@@ -117,12 +117,19 @@ def test_loose_files_each_open_as_they_are():
     assert found.problems[0].startswith("jobs/c.json, line 1")
 
 
+def test_a_listed_job_without_all_its_tasks_is_not_dropped_unseen():
+    found = opened({"list.yml": f"- settings: {{name: bare}}\n- settings: {{{JOB}}}\n"})
+    assert (keys(found), found.problems[0][:40]) == (["1"], "list.yml, line 1: This job has no tasks.")
+    with pytest.raises(BadInputError, match="one page of a longer reply"):
+        opened({"list.yml": f"- {{has_more: true, settings: {{{JOB}}}}}"})
+
+
 def test_a_command_is_never_given_another_job_in_place_of_a_broken_one(tmp_path):
     folder = written(tmp_path, SHOP | {"resources/audit.yml": AUDIT + "          run_if: NEVER\n"})
     assert read_source(folder, "Orders in shop_prod", "prod").job == "orders"
     with pytest.raises(BadInputError, match="There are 2 jobs"):
         read_source(folder)
-    with pytest.raises(BadInputError, match="resources/audit.yml, line 6"):
+    with pytest.raises(BadInputError, match=r"resources/audit.yml, line 6"):
         read_source(folder, "audit")
 
 
@@ -136,6 +143,11 @@ def including(files):
     return zipped({"databricks.yml": "include: ['*.yml']"} | files)
 
 
+def using(key):
+    return f"resources: {{jobs: {{j{key}: {{name: '${{var.v0}}', {JOB}}}}}}}"
+
+
+LAUGHS = "variables:\n" + "".join(f"  v{n}: {{default: '{f'${{var.v{n + 1}}}' * 9}'}}\n" for n in range(9))
 ALIASES = "a: &a [x]\n" + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zip("abcde", "bcdef", strict=True))
 
 
@@ -153,6 +165,7 @@ ALIASES = "a: &a [x]\n" + "".join(f"{b}: &{b} [{f'*{a},' * 9}]\n" for a, b in zi
         (lambda: including({f"{n}.yml": "#" * 6_000_000 for n in range(3)}), "limit of 16 MB"),
         (lambda: including({f"{n}.yml": "" for n in range(1001)}), "limit of 1,000"),
         (lambda: including({f"{n}.yml": ALIASES for n in range(20)}), "limit of 2,000,000 values"),
+        (lambda: including({"v.yml": LAUGHS} | {f"{n}.yml": using(n) for n in range(9)}), "limit of 2,000,000 values"),
         (lambda: zipped({"databricks.yml": f"include: [{'a*,' * 5000}]", "b": ""}), "reach too many files"),
     ],
 )

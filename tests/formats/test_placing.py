@@ -22,19 +22,43 @@ NEW_TASK = ["+- task_key: task_1", "+depends_on:", "+- task_key: {}", "+notebook
     ("target", "edit", "lines"),
     [
         ("dev", lambda d: d.set_run_if("load", "ALL_FAILED"), {BASE: ["-run_if: NONE_FAILED", "+run_if: ALL_FAILED"]}),
-        ("prod", lambda d: d.set_run_if("load", "ALL_FAILED"), {OVERRIDES: ["-run_if: ALL_DONE  # even after a failure", "+run_if: ALL_FAILED  # even after a failure"]}),
-        ("prod", lambda d: d.set_run_if("load", "ALL_SUCCESS"), {OVERRIDES: ["-run_if: ALL_DONE  # even after a failure", "+run_if: ALL_SUCCESS  # even after a failure"]}),
+        (
+            "prod",
+            lambda d: d.set_run_if("load", "ALL_FAILED"),
+            {OVERRIDES: ["-run_if: ALL_DONE  # even after a failure", "+run_if: ALL_FAILED  # even after a failure"]},
+        ),
+        (
+            "prod",
+            lambda d: d.set_run_if("load", "ALL_SUCCESS"),
+            {OVERRIDES: ["-run_if: ALL_DONE  # even after a failure", "+run_if: ALL_SUCCESS  # even after a failure"]},
+        ),
         ("prod", lambda d: set_box(d, "load", "timeout_seconds", ""), {OVERRIDES: ["-timeout_seconds: 600"]}),
         ("prod", lambda d: d.toggle_disabled("load"), {BASE: ["+disabled: true"]}),
         ("prod", lambda d: d.toggle_disabled("publish"), {OVERRIDES: ["+disabled: true"]}),
-        ("prod", lambda d: set_box(d, "extract", "max_retries", "5"), {BASE: ["-max_retries: ${var.retries}", "+max_retries: 5"]}),
-        ("prod", lambda d: set_parameter(d, None, "mode", "mode", "all"), {OVERRIDES: ["-default: full", "+default: all"]}),
+        (
+            "prod",
+            lambda d: set_box(d, "extract", "max_retries", "5"),
+            {BASE: ["-max_retries: ${var.retries}", "+max_retries: 5"]},
+        ),
+        (
+            "prod",
+            lambda d: set_parameter(d, None, "mode", "mode", "all"),
+            {OVERRIDES: ["-default: full", "+default: all"]},
+        ),
         ("prod", lambda d: d.add("load"), {BASE: [line.format("load") for line in NEW_TASK]}),
         ("prod", lambda d: d.add("publish"), {OVERRIDES: [line.format("publish") for line in NEW_TASK]}),
-        ("prod", lambda d: d.connect("publish", "check"), {OVERRIDES: ["+- task_key: check", "+depends_on:", "+- task_key: publish"]}),
-        ("dev", lambda d: set_parameter(d, None, "mode", "kind", "quick"), dict.fromkeys((BASE, OVERRIDES), ["-- name: mode", "+- name: kind"])),
+        (
+            "prod",
+            lambda d: d.connect("publish", "check"),
+            {OVERRIDES: ["+- task_key: check", "+depends_on:", "+- task_key: publish"]},
+        ),
+        (
+            "dev",
+            lambda d: set_parameter(d, None, "mode", "kind", "quick"),
+            {path: ["-- name: mode", "+- name: kind"] for path in (BASE, OVERRIDES)},
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_edit_changes_only_the_lines_that_own_the_field(target, edit, lines):
     assert changed_lines(source_in(SHOP, target), edit) == lines
 
@@ -85,7 +109,7 @@ def test_an_edit_that_would_spoil_another_target_is_refused(edit, message):
 
 
 def test_an_edge_that_an_override_added_is_removed_there():
-    root = ROOT.replace("            - task_key: publish", "            - task_key: check\n              depends_on: [{task_key: extract}]\n            - task_key: publish")  # fmt: skip
+    root = ROOT + "            - task_key: check\n              depends_on: [{task_key: extract}]\n"
     source = source_in(SHOP | {OVERRIDES: root}, "prod")
     assert changed_lines(source, lambda d: d.disconnect("extract", "check")) == {
         OVERRIDES: ["-depends_on: [{task_key: extract}]"]
@@ -163,7 +187,12 @@ def outline(job):
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
-@given(st.lists(st.tuples(st.sampled_from(["dev", "prod"]), st.sampled_from(EDITS), st.integers(0, 5), st.integers(0, 5)), max_size=8))  # fmt: skip
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["dev", "prod"]), st.sampled_from(EDITS), st.integers(0, 5), st.integers(0, 5)),
+        max_size=8,
+    )
+)
 def test_any_edits_give_the_job_that_was_asked_for_and_leave_every_target_valid(steps):
     source = source_in(SHOP | {BASE: ORDERS.replace("${var.retries}", "1")})
     for target, edit, first, second in steps:

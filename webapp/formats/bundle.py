@@ -124,9 +124,11 @@ class Bundle:
         if target and target not in self.targets:
             raise BadInputError(f"There is no target “{target}” here.{suggestion(target, self.targets)}")
 
+    def has(self, key: str, target: str) -> bool:
+        return any(layer.target in ("", target) for layer in self.jobs.get(key, ()))
+
     def targets_of(self, key: str) -> list[str]:
-        holders = {layer.target for layer in self.jobs[key]}
-        return [name for name in self.targets if "" in holders or name in holders]
+        return [name for name in self.targets if self.has(key, name)]
 
     def target_for(self, key: str, target: str) -> str:
         """With no target, a job that only targets define is taken from the first that gives it tasks."""

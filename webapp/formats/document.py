@@ -9,6 +9,7 @@ from typing import Any
 
 from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Placed, Scalar, Sequence, SyntaxFaultError, data_of
 from webapp.formats.parsing import parse_json, parse_yaml
+from webapp.formats.reparsing import reparsed
 from webapp.formats.slips import ODD_SPACE, ODD_SPACE_ADVICE, unfenced
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.times import LONGEST, tidy
@@ -41,12 +42,17 @@ def decode(content: bytes, name: str) -> str:
 
 
 class Document:
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, earlier: "Document | None" = None) -> None:
+        """`earlier` is the same file before an edit of ours, which saves parsing what has not changed."""
         self.name = name
         self.mark = "\ufeff" * text.startswith("\ufeff")
         """The byte-order mark, if there is one. Spans are counted without it."""
         self.text = unfenced(text.removeprefix(self.mark))
         self.is_json = bool(_LOOKS_LIKE_JSON.match(self.text))
+        if earlier and (node := reparsed(earlier.text, earlier.node, self.text, is_json=earlier.is_json)):
+            self.node: Node = node
+            self.size: int = earlier.size
+            return
         try:
             self.node, self.size = parse_json(self.text) if self.is_json else parse_yaml(self.text)
         except SyntaxFaultError as fault:

@@ -9,7 +9,7 @@ from webapp.formats.bundle import Bundle, DataPath, Layer, Part
 from webapp.formats.document import Field
 from webapp.formats.merging import merged
 from webapp.formats.nodes import TEXT_KEYS
-from webapp.formats.variables import Expansion
+from webapp.formats.variables import Expansion, ExpansionError
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.job import Settings
 
@@ -77,6 +77,13 @@ def find_jobs(part: Part) -> list[Found]:
     raise BadInputError(f"{name} holds no job. A job has a list of `tasks`, at the top or under `resources.jobs`.")
 
 
+def passed_over(part: Part) -> list[str]:
+    """A problem for each entry in a list of jobs that `find_jobs` leaves out."""
+    entries = [_unwrap(path, field)[1] for path, field in _candidates(part.root) if path]
+    advice = "`databricks jobs list` prints tasks only with --expand-tasks."
+    return [entry.say(f"This job has no tasks. {advice}") for entry in entries if not _is_job(entry)]
+
+
 def keys_in(bundle: Bundle) -> tuple[list[str], list[str]]:
     """The keys of the bundle's jobs, and a problem for each override of a job that is not there."""
     keys, problems = [], []
@@ -103,7 +110,10 @@ def bundle_job(bundle: Bundle, key: str, target: str) -> Found:
     layers = bundle.layers(key, target)
     expansion = Expansion(bundle, bundle.target_for(key, target))
     written = [layer.field for layer in layers]
-    expanded = list(map(expansion.expand, written))
+    try:
+        expanded = list(map(expansion.expand, written))
+    except BadInputError as error:
+        raise ExpansionError(str(error), expansion.size) from None
     # The Databricks CLI merges tasks after it has put in the variables, which their keys may hold.
     field = merged(written, expansion.expand)
     full = field if expanded == written else merged(expanded, expansion.expand)
@@ -131,6 +141,8 @@ def _candidates(root: Field) -> list[tuple[DataPath, Field]]:
 
 
 def _unwrap(path: DataPath, field: Field) -> tuple[DataPath, Field, tuple[str, ...]]:
+    if field["has_more"].flag() or field["next_page_token"].text(""):
+        raise field.error("This is one page of a longer reply, so tasks are missing from this job.")
     ids = (field["job_id"].text(),) if field["job_id"] else ()
     for wrapper in ("settings", "new_settings"):
         if field[wrapper]:

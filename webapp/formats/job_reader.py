@@ -1,12 +1,13 @@
 """Reading a job's settings into a `Job`, and refusing what the platform would."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from webapp.engine.platforms import DEFAULT_PLATFORM, PLATFORMS, rules_for
 from webapp.engine.references import BUNDLE_VARIABLE
 from webapp.formats.document import Field, folded
-from webapp.formats.nodes import TEXT_KEYS
+from webapp.formats.nodes import TEXT_KEYS, Mapping, Sequence
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
 from webapp.formats.unfilled import REQUIRED
 from webapp.model.errors import BadInputError, suggestion
@@ -21,6 +22,8 @@ MAX_EDGES = 20_000
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
 _OLD_TASK_KEY = "task"
+_LONGEST_REMEMBERED = 4000
+_MOST_SUGGESTIONS = 5
 _NAMED_BY_PATH = ("notebook_task", "spark_python_task")
 _KNOWN_KEYS = frozenset(("task_key", "depends_on", "run_if", "disabled", "max_retries", "timeout_seconds", *TASK_TYPES))
 
@@ -76,7 +79,7 @@ class _Reader:
             )
         settings = with_task_list(written)
         if listed:
-            tasks = list(map(self._task, listed, _entries_for(listed, settings["tasks"])))
+            tasks = list(map(self._remembered_task, listed, _entries_for(listed, settings["tasks"])))
             if self._number(field["max_retries"], low=-1):
                 self._notes.append(
                     field["max_retries"].say("Retries on the job itself have no effect; set them on tasks.")
@@ -116,6 +119,29 @@ class _Reader:
         unset = f" So {', '.join(self._unset)} counts as not set." if self._unset else ""
         return [self._unresolved[names[0]].say(f"No value is known for {shown}, so {stays} as text.{unset}")]
 
+    def _remembered_task(self, field: Field, settings: Any) -> Task:
+        """An edit leaves most tasks' text alone, and the same text is the same task unless it draws on other text."""
+        node = field.node
+        text = field.document.text[node.start : node.end] if isinstance(node, Mapping) and node.pairs else ""
+        if not 0 < len(text) < _LONGEST_REMEMBERED or "${" in text or "*" in text:
+            return self._task(field, settings)
+        known = _read_before(self._platform, text)
+        if known and known[0].settings == settings:
+            self._key(field)
+            self._count_edges(field)
+            return known[0]
+        said = len(self._notes), len(self._problems)
+        task = self._task(field, settings)
+        if said == (len(self._notes), len(self._problems)) and not task.for_each:
+            known[:] = [task]
+        return task
+
+    def _count_edges(self, field: Field) -> None:
+        edges = field["depends_on"]
+        self._edges += len(edges.node.items) if isinstance(edges.node, Sequence) else 0
+        if self._edges > MAX_EDGES:
+            raise edges.error(f"The job has more than the limit of {MAX_EDGES:,} dependencies.")
+
     def _task(self, field: Field, settings: Any, *, single: bool = False, nested: bool = False) -> Task:
         members = field.members
         if not isinstance(settings, dict):
@@ -145,14 +171,11 @@ class _Reader:
             )
         if nested and kind == "for_each_task":
             raise body.error("A For each cannot be nested in another. Flatten the pairs into one array instead.")
-        edges = field["depends_on"].items()
-        self._edges += len(edges)
-        if self._edges > MAX_EDGES:
-            raise field["depends_on"].error(f"The job has more than the limit of {MAX_EDGES:,} dependencies.")
+        self._count_edges(field)
         return Task(
             key=key,
             kind=kind,
-            depends_on=tuple(dict.fromkeys(map(self._dependency, edges))),
+            depends_on=tuple(dict.fromkeys(map(self._dependency, field["depends_on"].items()))),
             run_if=self._resolved(field["run_if"]).one_of(self._rules.run_if, self._rules.default_run_if),
             disabled=self._resolved(field["disabled"]).flag(),
             max_retries=max_retries,
@@ -209,7 +232,7 @@ class _Reader:
             elif parent is None:
                 hint = (
                     suggestion(on.task_key, job.tasks.keys() - {task.key})
-                    if len(self._problems) < MOST_PROBLEMS
+                    if len(self._problems) < _MOST_SUGGESTIONS
                     else ""
                 )
                 problem = f"which is not a task.{hint}"
@@ -325,6 +348,12 @@ class _Reader:
         self._unresolved.setdefault(field.text(), field)
         self._unset[field.name] = None
         return Field(field.document, None, field.name, field.offset)
+
+
+@lru_cache(maxsize=4096)
+def _read_before(platform: str, text: str) -> list[Task]:
+    """A place to keep the task that this text was read as."""
+    return []
 
 
 def _entries_for(tasks: list[Field], written: Any) -> list[Any]:

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from webapp.formats.bundle import ROOT_NAMES, Bundle, Part
 from webapp.formats.document import MAX_FILE_BYTES, decode
-from webapp.formats.finding import choose_key, keys_in
+from webapp.formats.finding import Found, bundle_reference, choose_key, keys_in, passed_over
 from webapp.formats.including import ENDINGS, included
 from webapp.formats.job_reader import listed_problems
 from webapp.formats.parsing import MAX_VALUES
 from webapp.formats.source import Source, SourceFile, bundle_of, job_of, jobs_in, locate, part_of
 from webapp.formats.trees import MAX_ZIP_BYTES, Folder, Listed, Tree, is_zip, listed, read_bytes, unzipped
+from webapp.formats.variables import ExpansionError
 from webapp.model.errors import BadInputError
 
 MAX_FILES = 1000
@@ -108,7 +109,7 @@ class _Opening:
         sources = []
         for source in self._sources:
             with self._noting():
-                self._count(values=locate(source).size)
+                self._located(source)
                 job_of(source)
                 sources.append(source)
         if not sources:
@@ -126,14 +127,23 @@ class _Opening:
         job_of(source)
         return Opened([source], self._problems, self._bundle, self._folder)
 
-    def _names(self, source: Source) -> tuple[str, str, tuple[str, ...]]:
+    def _located(self, source: Source) -> Found:
         try:
             found = locate(source)
-            names = (found.key, found.name, found.ids)
-        except BadInputError:
-            return source.job, "", ()
+        except ExpansionError as error:
+            self._count(values=min(error.size, MAX_VALUES))
+            raise
         self._count(values=found.size)
-        return names
+        return found
+
+    def _names(self, source: Source) -> tuple[str, str, tuple[str, ...]]:
+        try:
+            found = self._located(source)
+            return found.key, found.name, found.ids
+        except _TooMuchError:
+            raise
+        except BadInputError:
+            return source.job, "", (bundle_reference(source.job),)
 
     def _nothing(self) -> BadInputError:
         where = f" in the target “{self._target}”" if self._elsewhere else ""
@@ -215,7 +225,9 @@ class _Opening:
         if bundle := bundle_of(files):
             self._add_bundle(files, bundle)
         else:
-            self._sources += [Source(files, found.key, self._target or "") for found in jobs_in(files[0])]
+            self._problems += passed_over(part_of(files[0]))
+            with self._noting():
+                self._sources += [Source(files, found.key, self._target or "") for found in jobs_in(files[0])]
         if len(self._sources) > MAX_JOBS:
             raise _TooMuchError(f"There are more than the limit of {MAX_JOBS:,} jobs here.")
 
@@ -233,7 +245,7 @@ class _Opening:
         keys, problems = keys_in(bundle)
         self._problems += problems
         for key in keys:
-            if not target or target in bundle.targets_of(key):
+            if not target or bundle.has(key, target):
                 self._sources.append(Source(files, key, bundle.target_for(key, target)))
             elif self._target is None:
                 self._sources.append(Source(files, key, bundle.target_for(key, "")))

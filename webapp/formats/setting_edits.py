@@ -194,7 +194,7 @@ def _value(draft: Draft, key: str | None, box: Box, typed: str) -> Any:
                 if text
                 else None
             )
-        case "text" if box.path[-1] == "dbt_cloud_job_id" and re.fullmatch("[0-9]{1,18}", text):
+        case "text" if box.path[-1] == "dbt_cloud_job_id" and re.fullmatch("[1-9][0-9]{0,17}", text):
             return int(text)
         case "lines":
             return [line for line in typed.split("\n") if line.strip()] or None

@@ -32,13 +32,22 @@ class Source(Struct, frozen=True):
     """The bundle target whose overrides and variables apply; empty for none."""
 
 
+_HUGE = 200_000
+
 _in_use: WeakValueDictionary[SourceFile, Part] = WeakValueDictionary()
 """A bundle may have more files than the cache below holds."""
 
 
 @lru_cache(maxsize=32)
 def part_of(file: SourceFile) -> Part:
-    return _in_use.get(file) or _in_use.setdefault(file, Part(Document(file.path, file.text)))
+    if part := _in_use.get(file):
+        return part
+    document = Document(file.path, file.text)
+    # The caches count entries, and a few dozen files of this size would take gigabytes.
+    if document.size > _HUGE:
+        for cached in (part_of, bundle_of, jobs_in, locate, job_of):
+            cached.cache_clear()
+    return _in_use.setdefault(file, Part(document))
 
 
 def document_of(file: SourceFile) -> Document:
@@ -79,8 +88,7 @@ def sibling(source: Source, job_id: str) -> Source | None:
     """The job in the same files that a Run Job task's `job_id` names."""
     if bundle := bundle_of(source.files):
         key, target = key_in(job_id), bundle.target_for(source.job, source.target)
-        here = any(layer.target in ("", target) for layer in bundle.jobs.get(key, ()))
-        return replace(source, job=key, target=target) if here else None
+        return replace(source, job=key, target=target) if bundle.has(key, target) else None
     return next((replace(source, job=found.key) for found in jobs_in(source.files[0]) if job_id in found.ids), None)
 
 
@@ -173,8 +181,13 @@ def _with_layers(file: SourceFile, layers: list[Layer], changed: list[Settings |
     if not edits:
         return file
     document = edits[0][0].field.document
-    wanted = data_with(document, edits)
-    return SourceFile(file.path, rewritten(document, wanted, lambda text: document_of(SourceFile(file.path, text))))
+    edited = rewritten(document, data_with(document, edits))
+    file = SourceFile(file.path, edited.mark + edited.text)
+    # Whoever reads the edited job next finds it parsed.
+    part = Part(edited)
+    _in_use.setdefault(file, part)
+    part_of(file)
+    return file
 
 
 def _fault_of(source: Source) -> str:

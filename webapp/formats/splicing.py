@@ -1,7 +1,6 @@
 """Changing a document's text to hold new values, while comments, order and spacing stay."""
 
 import re
-from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -22,19 +21,19 @@ _DASH = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*+-")
 _WORD = re.compile(r"\S+")
 
 
-def rewritten(document: Document, wanted: Any, read: Callable[[str], Document]) -> str:
-    """The document's text changed to hold `wanted`, which is checked by reading it back."""
+def rewritten(document: Document, wanted: Any) -> Document:
+    """The document with its text changed to hold `wanted`, which is checked by reading it back."""
     # A block scalar takes in the blank lines and comments that an edit brings next to it; a second pass mends that.
     for _ in range(2):
         splicer, root = _Splicer(document), document.node
         changed = splicer.in_place(root, document.data, wanted, flow=False) or ""
         text = document.mark + document.text[: root.start] + changed + document.text[splicer.end_of(root) :]
         try:
-            document = read(text)
+            document = Document(document.name, text, document)
         except BadInputError:
             break
         if document.data == wanted:
-            return text
+            return document
     raise BadInputError(
         f"This edit cannot be placed in {document.name} without changing something else. "
         "Change it in the file, or download the job as JSON and open that."
@@ -57,8 +56,11 @@ def _identity(item: Any) -> str:
 
 def aligned(old: list[Any], new: list[Any]) -> list[int | None]:
     """For each new entry, the position of the old entry that it continues."""
+    before, after = list(map(_identity, old)), list(map(_identity, new))
+    if before == after:
+        return list(range(len(new)))
     positions: list[int | None] = []
-    matcher = SequenceMatcher(None, list(map(_identity, old)), list(map(_identity, new)), autojunk=False)
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         positions += [n if (n := old_start + offset) < old_end else None for offset in range(new_end - new_start)]
     return positions

@@ -9,6 +9,7 @@ from webapp.formats.bundle import ROOT_NAMES, Bundle
 from webapp.formats.document import Field
 from webapp.formats.nodes import Mapping, Node, Scalar, Sequence, resolved
 from webapp.formats.parsing import CHARACTERS_PER_VALUE, MAX_DEPTH, MAX_VALUES
+from webapp.model.errors import BadInputError
 
 _REFERENCE = re.compile(r"\$\{([a-zA-Z][\w-]*+(?:\.[\w-]++|\[[0-9]{1,9}\])++)\}")
 _STEP = re.compile(r"[\w-]+")
@@ -16,6 +17,14 @@ _LONG_FORM = {"default", "lookup", "type", "description"}
 _TARGET = (["bundle", "target"], ["bundle", "environment"])
 _DECIDING = frozenset(("task_key", "left", "right", "inputs"))
 """Text that a simulation turns on. Numbers and flags are noticed by the job's reader."""
+
+
+class ExpansionError(BadInputError):
+    """With how many values were expanded in vain, which count towards a bundle's limit."""
+
+    def __init__(self, message: str, size: int) -> None:
+        super().__init__(message)
+        self.size = size
 
 
 class _Value(Struct, frozen=True):
