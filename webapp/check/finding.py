@@ -61,7 +61,11 @@ class Finding(Struct, frozen=True):
     @property
     def id(self) -> str:
         """What a dismissal names."""
-        return f"{self.rule} {self.task}" if self.task else self.rule
+        return finding_id(self.rule, self.task)
+
+
+def finding_id(rule: str, task: str | None) -> str:
+    return f"{rule} {task}" if task else rule
 
 
 def some(keys: list[str], joiner: str = " and ") -> Sentence:
