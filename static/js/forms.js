@@ -91,6 +91,7 @@ addEventListener("beforeunload", (event) => {
     event.preventDefault();
 });
 
+const NEW_TAB = { step: null, t: null, mode: null, edge: null, inside: null, iteration: null };
 const KEEPS_GRAPH = ["task", "iteration", "edge"];
 
 document.addEventListener("click", async (event) => {
@@ -104,8 +105,12 @@ document.addEventListener("click", async (event) => {
     else events.dispatchEvent(new CustomEvent("choose", { detail: changes }));
   } else if (link.dataset.tab === "swap") {
     event.preventDefault();
-    const fresh = { step: null, t: null, mode: null, edge: null, inside: null, iteration: null };
-    look(fresh, { whole: true, path: link.pathname });
+    look(NEW_TAB, { whole: true, path: link.pathname });
+  } else if (link.dataset.tab === "follow") {
+    // A page that may have to wait for the checker is kept out of the queue.
+    event.preventDefault();
+    await whenIdle();
+    location.assign(addressWith({ ...NEW_TAB, lens: null, against: null }, link.pathname));
   } else if ("share" in link.dataset) {
     event.preventDefault();
     await whenIdle();

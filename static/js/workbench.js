@@ -1,5 +1,6 @@
 // The workbench's entry point.
 
+import "./badges.js";
 import "./card-tools.js";
 import "./code-pane.js";
 import "./completion.js";

@@ -25,6 +25,16 @@ def tour(user):
     yield "history"
     user.click("Compare the two ticked")
     yield "compare"
+    user.sample("invoice_export", "check")
+    yield "findings"
+    user.click("Heat map")
+    yield "heat map"
+    user.click("Findings").click("See the fix")
+    yield "fix"
+    user.click("More for this job").click("Export as JSON or YAML")
+    yield "export"
+    user.click("Design").click("Code")
+    yield "code"
     user.click("Learn")
     yield "lessons"
     user.click("2 Run if")

@@ -1,9 +1,11 @@
 """Lessons, questions and mock tests, by mouse, keyboard and touch."""
 
+from itertools import zip_longest
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from webapp.formats.snapshot import linked
 from webapp.learn.generator import generate, question_id
 from webapp.learn.mock_test import LENGTH, SECONDS
 from webapp.store.database import default_url, open_database
@@ -135,8 +137,11 @@ def test_digits_answer_and_enter_goes_on(user):
     for kind in ("paint", "order-tasks", "end-state"):
         question = generate(question_id(1, 2, kind=kind))
         user.visit(f"/questions/{question.id}")
+        # A task that the job disables comes painted.
+        painted = [linked(question.snapshot).tasks[key].disabled for key in question.items]
+        typed = [n for n, skipped in zip_longest(question.answer, painted) if not skipped]
         with user.page.expect_navigation():
-            for key in [str(n + 1) for n in question.answer] + ["Enter"] * (question.form != "choice"):
+            for key in [str(n + 1) for n in typed] + ["Enter"] * (question.form != "choice"):
                 user.page.keyboard.press(key)
         expect(user.settle().page.locator("#verdict")).to_have_text("Right")
     assert asked(go_on(user)).id != question.id

@@ -118,6 +118,7 @@ def test_one_edit_is_previewed_and_changes_one_line_of_the_file_that_owns_it(vis
     page = visitor.page(f"{path_of(visitor, 'Orders')}/export")
     assert [tone for tone in page.values("data-tone") if tone in ("succeeded", "failed")] == ["succeeded"]
     assert on_disk(folder) == BUNDLE
+    assert "prod" not in page.texts, "its override hides this edit"
     assert post(visitor, "Orders", "save").location.endswith("written=1")
     assert on_disk(folder) == BUNDLE | {JOBS: BUNDLE[JOBS].replace(*ALL_DONE)}
     assert "The job is the same as in its files." in visitor.page(f"{path_of(visitor, 'Orders')}/export").texts
@@ -129,6 +130,38 @@ def test_an_edit_under_a_target_lands_in_its_override(visitor, folder):
     post(visitor, "Orders", "save")
     assert on_disk(folder) == BUNDLE | {"databricks.yml": BUNDLE["databricks.yml"].replace("NONE_FAILED", "ALL_DONE")}
     assert saved(visitor, "Orders").content.source.target == "prod"
+
+
+def test_the_preview_names_the_other_targets_that_an_edit_reaches(visitor, folder):
+    edit(visitor, "Sweep", "drop")
+    assert "prod" in visitor.page(f"{path_of(visitor, 'Sweep')}/export").texts
+
+
+def test_the_export_page_names_what_is_still_to_fill_in(visitor):
+    job = visitor.client.post("/jobs").location.partition("/design")[0]
+    assert "notebook_path" in " ".join(visitor.page(f"{job}/export").texts)
+
+
+def test_settings_that_are_whole_variables_are_shown_and_their_edits_refused(visitor):
+    job = visitor.open("""
+variables:
+  book: {type: complex, default: {notebook_path: a.py, base_parameters: {x: "1"}}}
+  given: {type: complex, default: {x: "1"}}
+  mail: {type: complex, default: {on_failure: [ops@example.com]}}
+resources:
+  jobs:
+    j:
+      email_notifications: ${var.mail}
+      tasks:
+        - {task_key: a, notebook_task: "${var.book}"}
+        - {task_key: b, notebook_task: {notebook_path: b.py, base_parameters: "${var.given}"}}
+""")
+    for tab in ("design", "replay", "check", "export"):
+        for task in ("", "a", "b"):
+            visitor.page(f"{job}/{tab}", task=task)
+    for task in "ab":
+        refused = visitor.send(f"{job}/design", "parameter", {"of": "task", "task": task, "name": "y", "value": "2"})
+        assert (refused.status_code, "variable" in refused.text) == (422, True)
 
 
 def test_two_jobs_in_one_file_are_saved_one_after_the_other(visitor, folder):

@@ -25,9 +25,10 @@ def add_parents(draft: Draft, key: str, parents: list[str]) -> None:
 def add_guard(draft: Draft, watched: list[str]) -> None:
     """A leaf that ends Upstream failed when any of these counts as failed. As an If/else it needs no compute."""
     added = draft.task(draft.add(None))
+    key = draft.free_key("nothing_failed")
     added.clear()
     added |= {
-        "task_key": draft.free_key("nothing_failed"),
+        "task_key": key,
         "description": "Fails the run if a task above it failed.",
         "depends_on": [edge for parent in watched for edge in _edges_from(draft, parent)],
         "run_if": "NONE_FAILED",

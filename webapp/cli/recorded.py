@@ -1,8 +1,8 @@
 """What the commands need for the record of a real run."""
 
+import os
 import sys
 from io import BytesIO, TextIOWrapper
-from pathlib import Path
 from typing import Any
 from zipfile import is_zipfile
 
@@ -25,7 +25,8 @@ from webapp.model.trace import Origin
 def record_at(path: str) -> Recorded | None:
     """None if PATH is anything but the record of a run."""
     if path != "-":
-        return read_recorded(read_file(path)) if Path(path).is_file() and not is_zipfile(path) else None
+        is_plain_file = os.path.isfile(path) and not is_zipfile(path)  # noqa: PTH113 (is_file raises on a long name)
+        return read_recorded(read_file(path)) if is_plain_file else None
     file = read_file(path)
     # It may be a job after all, and a pipe can be read only once.
     sys.stdin = TextIOWrapper(BytesIO(file.text.encode()), encoding="utf-8")

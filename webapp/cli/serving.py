@@ -5,14 +5,12 @@ import socket
 import threading
 import webbrowser
 from pathlib import Path
-from zipfile import is_zipfile
 
 import click
 
+from webapp.cli.recorded import record_at
 from webapp.formats.checkout import Checkout
-from webapp.formats.files import read_file
 from webapp.formats.opening import Opened, open_path
-from webapp.formats.recorded import Recorded, read_recorded
 from webapp.model.errors import BadInputError
 
 DEFAULT_PORT = 8642
@@ -50,7 +48,7 @@ def serve(
         raise BadInputError(
             f"Dagplay has no sign-in, so it listens on loopback only. --host may be {', '.join(LOOPBACK)}."
         )
-    found = _found_in(path, target) if path else None
+    found = (record_at(path) or open_path(path, target)) if path else None
 
     # The web stack takes longer to import than the other commands take to finish.
     from waitress.server import create_server
@@ -72,12 +70,6 @@ def serve(
         # A text browser would hold up the server that it is waiting for.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.run()
-
-
-def _found_in(path: str, target: str | None) -> Opened | Recorded:
-    if Path(path).is_file() and not is_zipfile(path) and (recorded := read_recorded(read_file(path))):
-        return recorded
-    return open_path(path, target)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from webapp.engine.platforms import DEFAULT_PLATFORM
-from webapp.formats.source import Source, job_of, jobs_in, locate, with_settings
+from webapp.formats.source import Source, job_of, locate, with_settings
 from webapp.formats.unfilled import unfilled as unfilled
 from webapp.formats.writing import as_json, block_yaml
 from webapp.model.job import Job, Settings
@@ -43,7 +43,8 @@ def jobs_api_json(source: Source) -> str:
     source = _for_databricks(source)
     found = locate(source)
     document = found.field.document
-    if document.is_json and not found.in_bundle and len(jobs_in(source.files[0])) == 1:
+    # No request takes the wrapper that `jobs get` and `jobs list` put around the settings.
+    if document.is_json and found.layers[0].path in ((), ("new_settings",)):
         return document.mark + document.text
     return as_json(named_settings(job_of(source))) + "\n"
 

@@ -126,7 +126,7 @@ def import_archive(store: JobStore, archive: Archive) -> Added:
 
 def _state(job: KeptJob) -> tuple[object, ...]:
     content = job.revisions[-1].content
-    return job.born, content.source, content.scenarios
+    return job.born, content.source, content.scenarios, content.dismissed
 
 
 def _add_job(connection: Connection, store: JobStore, kept: KeptJob, ids: dict[str, str]) -> None:

@@ -13,7 +13,7 @@ from webapp.formats.opening import Opened
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.formats.source import Source, identity_of, job_of, locate, targets_of, trimmed
 from webapp.model.errors import BadInputError
-from webapp.model.fitting import following
+from webapp.model.fitting import following, renamed_tasks
 from webapp.store.jobs import Content, JobStore, NamedScenario, SavedJob
 from webapp.store.tables import new_id
 
@@ -45,13 +45,16 @@ def _origin(opened: Opened, source: Source, pasted: bool) -> str:
 
 
 def with_source(content: Content, source: Source) -> Content:
-    """The scenarios follow a task or a parameter that the new source renames."""
+    """Scenarios and dismissals follow a task or a parameter that the new source renames."""
     old, new = job_of(content.source), job_of(source)
     scenarios = tuple(
         NamedScenario(named.name, scenario_text(following(scenario_from_text(named.name, named.text), old, new)))
         for named in content.scenarios
     )
-    return replace(content, source=source, scenarios=scenarios)
+    keys = renamed_tasks(old, new)
+    named = (finding.partition(" ") for finding in content.dismissed)
+    dismissed = tuple(f"{rule}{gap}{keys.get(key, key)}" for rule, gap, key in named)
+    return replace(content, source=source, scenarios=scenarios, dismissed=dismissed)
 
 
 def import_jobs(store: JobStore, opened: Opened, *, pasted: bool = False, retarget: bool = False) -> list[Imported]:

@@ -26,6 +26,8 @@ class Content(Struct, frozen=True):
     scenarios: tuple[NamedScenario, ...] = ()
     links: tuple[tuple[str, str], ...] = ()
     """Each Run Job `job_id` that stands for a saved job, with that job's id."""
+    dismissed: tuple[str, ...] = ()
+    """The ids of the findings that the user has set aside."""
 
 
 class SavedJob(Struct, frozen=True):
@@ -98,6 +100,24 @@ class JobStore:
             row.origin,
             unpacked(row.base, Source) if row.base else None,
         )
+
+    def earlier(self, job_id: str, most: int) -> list[tuple[str, str]]:
+        """The revisions that undo leads back to, the latest first, each with the edit that was made to it."""
+        query = select(revisions.c.id, revisions.c.parent, revisions.c.label).join(jobs).where(self._mine(job_id))
+        with self.engine.connect() as connection:
+            steps = {row.id: row for row in connection.execute(query)}
+            step = steps.get(connection.scalar(select(jobs.c.head).where(self._mine(job_id))))
+        earlier: list[tuple[str, str]] = []
+        while step and step.parent and len(earlier) < most:
+            earlier.append((step.parent, step.label))
+            step = steps[step.parent]
+        return earlier
+
+    def revision(self, job_id: str, revision: str) -> Content | None:
+        query = select(revisions.c.content).join(jobs).where(self._mine(job_id), revisions.c.id == revision)
+        with self.engine.connect() as connection:
+            content = connection.scalar(query)
+        return unpacked(content, Content) if content else None
 
     def create(self, contents: Mapping[str, tuple[Content, str | None]], *, from_files: bool = False) -> None:
         """Save new jobs, all or none. Each is given by its id, with its content and origin."""

@@ -7,7 +7,7 @@ from flask import Flask, Response, render_template
 from sqlalchemy import Engine
 
 from webapp.diagram.icons import all_symbols
-from webapp.diagram.looks import largest_name_size
+from webapp.diagram.looks import name_growth
 from webapp.diagram.palette import COLOURS, STATE_STYLES
 from webapp.engine.wording import name_of
 from webapp.formats.checkout import Checkout
@@ -15,6 +15,8 @@ from webapp.formats.document import MAX_FILE_BYTES
 from webapp.model.task_types import task_type
 from webapp.store.jobs import JobStore
 from webapp.views import (
+    before_after,
+    check,
     compare,
     design,
     diagrams,
@@ -49,7 +51,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         all_symbols=all_symbols,
-        largest_name_size=largest_name_size,
+        name_growth=name_growth,
         state_styles=STATE_STYLES,
         task_type=task_type,
         name_of=name_of,
@@ -60,7 +62,20 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
     mimetypes.add_type("text/css", ".css")
     guard.install(app)
     errors.install(app)
-    workbench = (home, opening, design, replay, runs, compare, export, sharing, downloads, diagrams)
+    workbench = (
+        home,
+        opening,
+        design,
+        replay,
+        runs,
+        compare,
+        check,
+        before_after,
+        export,
+        sharing,
+        downloads,
+        diagrams,
+    )
     for page in (*workbench, rules, lessons, questions, practice, mock_tests):
         app.register_blueprint(page.blueprint)
 

@@ -31,7 +31,7 @@ class Side(Struct, frozen=True):
     tasks: dict[str, Explanation]
 
 
-def _side(
+def side_of(
     title: str, passes: tuple[Snapshot, ...], scenario: str, history: History | None = None, run_id: str | None = None
 ) -> Side:
     history, job, scripted = history or history_of(passes, scenario), linked(passes[-1]), stored_scenario(scenario)
@@ -53,7 +53,9 @@ def _side(
 
 def _saved(bench: Bench, run_id: str) -> Side:
     run = bench.runs.get(run_id) or abort(404, "There is no such run of this job.")
-    return _side(f"Run {run.listing.number}", run.record.passes, run.record.scenario, History(run.record.trace), run_id)
+    return side_of(
+        f"Run {run.listing.number}", run.record.passes, run.record.scenario, History(run.record.trace), run_id
+    )
 
 
 @blueprint.get("/jobs/<job_id>/compare")
@@ -63,25 +65,28 @@ def page(job_id: str) -> str:
     if run_if and key:
         scenario, changed = scenario_text(bench.view.scenario), with_run_if(bench.snapshot, key, run_if)
         usual = bench.job.tasks[key].run_if
-        left = _side(f"{bench.rules.run_if[usual].label}, as now", (bench.snapshot,), scenario)
-        right = _side(bench.rules.run_if[run_if].label, (changed,), scenario)
+        left = side_of(f"{bench.rules.run_if[usual].label}, as now", (bench.snapshot,), scenario)
+        right = side_of(bench.rules.run_if[run_if].label, (changed,), scenario)
     elif len(run_ids) == 2:
         left, right = (_saved(bench, run_id) for run_id in reversed(run_ids))
     else:
         raise BadInputError("Tick exactly two runs to compare.")
+    return side_by_side("runs/compare.html", bench, left, right, run_if=run_if)
 
+
+def side_by_side(template: str, bench: Bench, left: Side, right: Side, **context: object) -> str:
     differing = [key for key, why in left.tasks.items() if key in right.tasks and right.tasks[key].state != why.state]
     unmatched = sorted(left.tasks.keys() ^ right.tasks.keys())
     marks = {
         card_id(key): " differs" if key in differing else " kept" * bool(differing) for key in left.tasks | right.tasks
     }
     return render_template(
-        "runs/compare.html",
+        template,
         bench=bench,
         rules=bench.rules,
         sides=(left, right),
         differing=differing,
         unmatched=unmatched,
         marks=marks,
-        run_if=run_if,
+        **context,
     )

@@ -143,7 +143,10 @@ class Design:
         if not self.task:
             return self.job.parameters
         holder = task_type(self.task.kind).named_parameters
-        return value_at(self.task.settings, (self.task.kind, holder)) or {} if holder else None
+        written = value_at(self.task.settings, (self.task.kind, holder))
+        # Where a bundle variable stands for them all, its values are shown.
+        resolved = self.task.parameters if isinstance(self.task.parameters, dict) else {}
+        return (written if isinstance(written, dict) else resolved) if holder else None
 
     @property
     def clusters(self) -> list[str]:

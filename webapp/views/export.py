@@ -11,6 +11,8 @@ from werkzeug.wrappers import Response
 from webapp.formats.changes import Change, as_patch, changes_between
 from webapp.formats.checkout import Checkout
 from webapp.formats.exporting import slug
+from webapp.formats.source import other_targets_changed
+from webapp.formats.unfilled import unfilled
 from webapp.model.errors import BadInputError
 from webapp.store.importing import place_of, with_source
 from webapp.views.bench import Bench
@@ -33,14 +35,15 @@ def _checkout_of(bench: Bench) -> Checkout | None:
 @blueprint.get("/jobs/<job_id>/export")
 def page(job_id: str) -> str:
     bench = Bench(job_id, "export")
-    changes, on_disk = _changes(bench), _checkout_of(bench)
+    changes, on_disk, base = _changes(bench), _checkout_of(bench), bench.saved.base
     return render_template(
         "export.html",
         bench=bench,
         changes=changes,
+        also=other_targets_changed(base, bench.saved.content.source) if base and changes else [],
         on_disk=on_disk,
         outdated=on_disk.outdated(changes) if on_disk else [],
-        unfilled={"json": [], "yaml": []},
+        unfilled={"json": unfilled(bench.job, "json"), "yaml": unfilled(bench.job, "bundle")},
         written=request.args.get("written", type=int),
     )
 

@@ -39,6 +39,10 @@ class View(Struct, frozen=True, omit_defaults=True):
     """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
     repairing: str | None = None
     """The run to return to after changing settings for its repair."""
+    lens: str = "findings"
+    """What the Check tab shows."""
+    against: str | None = None
+    """The version that it compares the job with."""
     code: str | None = None
     """The file in the designer's code pane, if that is open."""
     scenario: Scenario = NOTHING_INJECTED
