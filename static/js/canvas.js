@@ -67,7 +67,9 @@ function room() {
 
 export function scaleToFit(wide, tall) {
   const { width, height } = room();
-  return Math.min(LARGEST_FIT, width / wide, height / tall);
+  // A large graph's own margin shrinks to nothing.
+  const margins = graph().classList.contains("large") ? 28 : 0;
+  return Math.min(LARGEST_FIT, (width - margins) / wide, height / tall);
 }
 
 /** Show the whole graph if its names can be read that way, and else the part around the selection or the start. */

@@ -21,13 +21,12 @@ function adjust() {
   boxes ??= cards().map((card) => [card, boxOf(card)]);
   for (const [card, { x, y, width, height }] of boxes) {
     const gap = Math.max(left - x - width, x - right, top - y - height, y - bottom);
-    card.classList.toggle("close", legible && gap < BEYOND_VIEW);
+    card.toggleAttribute("data-close", legible && gap < BEYOND_VIEW);
   }
 }
 
 function redraw() {
   boxes = null;
-  graph().style.setProperty("--name-size", `${graph().dataset.nameSize}px`);
   adjust();
 }
 

@@ -7,6 +7,7 @@ import { scrollWithin } from "./selection.js";
 const STEP_MS = 750;
 const LONGEST_PLAY_MS = 90_000;
 const DRAWER_MS = 200;
+const FRAME_MS = 17;
 
 const byId = (id) => document.getElementById(id);
 
@@ -22,8 +23,10 @@ const last = () => reel.steps.length - 1;
 
 function showTime(seconds) {
   time = seconds;
+  // Most steps share their time with the one before, and setting what is already so would still repaint it.
+  const [playhead, x] = [byId("playhead"), `${(100 * time) / byId("transport").dataset.length}%`];
   if (byId("clock").textContent !== clock(time)) byId("clock").textContent = clock(time);
-  byId("playhead")?.setAttribute("x", `${(100 * time) / byId("transport").dataset.length}%`);
+  if (playhead && playhead.getAttribute("x") !== x) playhead.setAttribute("x", x);
 }
 
 function showStep(target) {
@@ -54,10 +57,9 @@ function settle() {
 }
 
 function moved() {
-  const wait = followedAt + DRAWER_MS - performance.now();
-  if (wait <= 0) settle();
-  else settling ||= setTimeout(settle, wait);
-  document.body.classList.toggle("seeking", Boolean(settling));
+  // The graph is painted first, so that it does not wait for the drawer's request to be made.
+  settling ||= setTimeout(settle, Math.max(FRAME_MS, followedAt + DRAWER_MS - performance.now()));
+  document.body.classList.add("seeking");
 }
 
 function showPlaying() {

@@ -29,7 +29,7 @@ def counts(user):
 def test_buttons_show_one_side_of_a_task_and_then_all(arrive, width):
     user = find(arrive(width).open_text(strands()), "s1_1").click("Show only its upstream")
     assert user.tasks() == ["start", "s1_0", "s1_1"]
-    expect(user.page.locator("#part")).to_contain_text("13 of 16 tasks hidden")
+    expect(user.page.locator("#part")).to_contain_text("13 tasks hidden")
     assert user.click("Show only its downstream").tasks() == ["s1_1", "s1_2"]
     assert user.click("Downstream").click("Up- and downstream").tasks() == ["start", "s1_0", "s1_1", "s1_2"]
     assert user.click("Up- and downstream").click("1 level").tasks() == ["s1_0", "s1_1", "s1_2"]
@@ -68,7 +68,7 @@ def test_a_state_is_counted_picked_out_and_stepped_through(user):
     user.click("List").page.reload()
     expect(user.settle().page.locator("#match")).to_have_text("2 of 2")
     expect(user.page.locator(".task-list tbody th")).to_have_text(["s1_1", "s1_2"])
-    expect(counts(user.press("Home"))).to_have_text(["Blocked 16", "Upstream failed 0"])
+    expect(counts(user.press("Home"))).to_have_text(["Upstream failed 0", "Blocked 16"])
     expect(user.page.locator("#panel")).to_contain_text("No task is in that state")
     expect(user.press("Shift+S").page.locator(".task-list tbody th")).to_have_count(16)
     expect(user.press("End", "s").page.locator(".task-list tbody th")).to_have_text(["s1_0"])

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -29,13 +30,15 @@ class Look(Struct, frozen=True, array_like=True):
 PLAIN = Look()
 _IDLE_EDGE = Look(UNTAKEN)
 _WORD_SIZE = 12
-_LARGEST_NAME, _NAME_MARGINS = 26, 20
+_NAME_MARGINS = 20
+_GROWN_SIZES = (18, 22, 26)
+"""As canvas.css has them."""
 
 
-def largest_name_size(picture: Picture) -> int:
-    """The type size at which every name would still fit across its card, for reading from a distance."""
-    widest = max(width_of(card.name, 1) for card in picture.cards)
-    return int(min(_LARGEST_NAME, (picture.card_width - _NAME_MARGINS) / max(widest, 1)))
+@lru_cache(maxsize=4096)
+def name_growth(name: str, card_width: int) -> int:
+    """By how many steps a name can grow and still fit across its card, for reading from a distance."""
+    return sum(width_of(name, size) <= card_width - _NAME_MARGINS for size in _GROWN_SIZES)
 
 
 def state_look(state: str, rules: Rules, note: str = "") -> Look:
