@@ -1,17 +1,22 @@
 """From a click to the next painted frame, in Chromium, against a real server on loopback."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from statistics import median
+from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.timing import job_text, table
 
 SIZES = (15, 100, 1000)
+STEPS = 11
+
+_TRACED = ["blink.user_timing", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame"]
 
 _CLICK = """async (selector) => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -23,19 +28,60 @@ _CLICK = """async (selector) => {
   return performance.now() - start;
 }"""
 
-# Starting in a frame and ending after its paint leaves out the wait for the display.
+# Starting in a frame leaves out the wait for the display. The mark is where the trace is read from.
 _STEP = """() => new Promise((done) => requestAnimationFrame(() => {
-  const start = performance.now();
+  const cards = [...document.querySelectorAll("#graph .card")];
+  const before = cards.map((card) => card.dataset.state);
+  performance.mark("step");
   document.querySelector("[data-seek=forward]").click();
-  setTimeout(() => done(performance.now() - start));
+  setTimeout(() => setTimeout(() => {
+    const view = document.getElementById("canvas").getBoundingClientRect();
+    const changed = cards.filter((card, n) => card.dataset.state !== before[n]);
+    done(changed.map((card) => card.getBoundingClientRect()).some((box) =>
+      box.left > view.left && box.right < view.right && box.top > view.top && box.bottom < view.bottom));
+  }, 250));
 }))"""
+
+_NEXT_TO_CHANGE = """(step) => {
+  const moves = JSON.parse(document.getElementById("reel").textContent).steps[step + 1][2];
+  return document.getElementById(moves[0][0]).dataset.task;
+}"""
+
+
+def to_pixels(events: list[dict[str, Any]]) -> float:
+    """From the mark until its frame has been painted, rastered and is ready for the display."""
+    start = reached = next(event["ts"] for event in events if event["name"] == "step")
+    for stage in ("Commit", "ActivateLayerTree"):
+        reached = min(event["ts"] for event in events if event["name"] == stage and event["ts"] >= reached)
+    return float(reached - start) / 1000
+
+
+def step(browser: Browser, page: Page, *, near: bool) -> float:
+    """Steps from the middle of the run, each of which changes a card that is in view."""
+    last = int(page.locator("#scrub").get_attribute("max") or 0)
+    page.locator("#scrub").fill(str(first := last // 2 - STEPS // 2))
+    page.keyboard.press("0")
+    times = []
+    for at in range(first, first + STEPS):
+        if near:
+            page.keyboard.press("/")
+            page.keyboard.type(page.evaluate(_NEXT_TO_CHANGE, at) + "\n")
+        page.wait_for_selector("body:not(.busy, .seeking)")
+        page.wait_for_timeout(300)
+        browser.start_tracing(page=page, categories=_TRACED)
+        seen = page.evaluate(_STEP)
+        events = json.loads(browser.stop_tracing())["traceEvents"]
+        if not seen:
+            raise RuntimeError(f"Step {at + 1} changed no card in view, so its time would mean nothing.")
+        times.append(to_pixels(events))
+    return median(times)
 
 
 def click(page: Page, *selectors: str) -> float:
     return float(median(page.evaluate(_CLICK, selector) for selector in selectors))
 
 
-def measure(page: Page, site: str, tasks: int, seed: int) -> dict[str, float]:
+def measure(browser: Browser, page: Page, site: str, tasks: int, seed: int) -> dict[str, float]:
     opened = page.request.post(f"{site}/jobs/open", form={"text": job_text("layered", tasks, seed)})
     page.goto(opened.url)
     cards = [f"#t-task_{n:04}" for n in range(tasks - 7, tasks)]
@@ -46,8 +92,9 @@ def measure(page: Page, site: str, tasks: int, seed: int) -> dict[str, float]:
     page.goto(opened.url.replace("/design", "/replay?task=task_0001"))
     times["Make a task fail"] = click(page, *["[data-key=f]"] * 7)
     times["Ask why"] = click(page, *(f"#t-task_{n:04}" for n in (0, 1, 2, 3, 4)))
-    click(page, "[data-seek=start]")
-    times["One replay step"] = float(median(page.evaluate(_STEP) for _ in range(15)))
+    page.goto(opened.url.replace("/design", "/replay"))
+    times["One replay step, whole job in view"] = step(browser, page, near=False)
+    times["One replay step, zoomed to its task"] = step(browser, page, near=True)
     return times
 
 
@@ -60,7 +107,7 @@ def run(seed: int) -> None:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
                 page.goto(site)
-                columns = [measure(page, site, tasks, seed) for tasks in SIZES]
+                columns = [measure(browser, page, site, tasks, seed) for tasks in SIZES]
             finally:
                 server.terminate()
     rows: list[list[object]] = [[name, *(column[name] for column in columns)] for name in columns[0]]
