@@ -22,10 +22,8 @@ blueprint = Blueprint("before_after", __name__)
 
 
 def _fixable(bench: Bench) -> tuple[Finding, Fix]:
-    for finding in findings_of(bench.snapshot):
-        if finding.id == request.args.get("finding") and finding.fix:
-            return finding, finding.fix
-    abort(404, "The job no longer has this finding.")
+    fixable = {each.id: (each, each.fix) for each in findings_of(bench.snapshot) if each.fix}
+    return fixable.get(request.args.get("finding", "")) or abort(404, "The job no longer has this finding.")
 
 
 @blueprint.get("/jobs/<job_id>/check/fix")
