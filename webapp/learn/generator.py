@@ -96,6 +96,11 @@ def topics() -> list[str]:
     return [*taught, *TESTED_RULES, *(each.id for each in CATALOGUE)]
 
 
+def kinds_about(focus: str) -> list[str]:
+    """The kinds of question that can be asked about a focus, at any level."""
+    return list(_aims(len(LEVELS), focus or ANY, None))
+
+
 def _aims(level: int, focus: str, only_kind: str | None) -> dict[str, list[Aim]]:
     """By kind. A focus that this level does not reach is asked about all the same."""
     lesson = None if focus in (ANY, *TESTED_RULES) else lessons().get(focus.removeprefix(_LESSON))

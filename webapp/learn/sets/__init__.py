@@ -1,0 +1,108 @@
+"""Question sets. The ready ones are read from the YAML files beside this one."""
+
+from functools import cache
+from importlib.resources import files
+from random import Random
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from webapp.engine.platforms import rules_for
+from webapp.formats.document import Document
+from webapp.learn.generator import KINDS, LEVELS
+from webapp.learn.lessons import lessons
+from webapp.learn.misconceptions import MISCONCEPTIONS
+from webapp.learn.question import Answer, Question
+from webapp.learn.tracks import fresh_question
+
+MOST_ITEMS = 40
+LONGEST_TITLE = 80
+READY = "ready-"
+
+_SECONDS_FOR_AN_ITEM = 100
+"""A mock test allows 90, and here there is feedback to read as well."""
+
+
+def topic_title(topic: str) -> str:
+    if topic in MISCONCEPTIONS:
+        return MISCONCEPTIONS[topic].belief
+    named = rules_for().by_id.get(topic) or lessons().get(topic.removeprefix("lesson-"))
+    return named.title if named else "Any topic"
+
+
+class Recipe(Struct, frozen=True, tag="recipe"):
+    """An order to the generator, which grows another job from every seed."""
+
+    topic: str = ""
+    kind: str = ""
+    level: Literal[1, 2, 3] = 2
+
+    @property
+    def title(self) -> str:
+        return topic_title(self.topic)
+
+    @property
+    def detail(self) -> str:
+        return f"{KINDS[self.kind].label if self.kind in KINDS else 'Any kind'} · {LEVELS[self.level]}"
+
+    def variant(self, rng: Random) -> Question:
+        return fresh_question(rng, self.level, self.topic, self.kind)
+
+
+class OwnQuestion(Struct, frozen=True, tag="own"):
+    """A copy of a question made from a replay, so that it outlasts the job."""
+
+    title: str
+    question: Question
+
+    @property
+    def detail(self) -> str:
+        return f"From a replay · {topic_title(self.question.rule)}"
+
+    def variant(self, rng: Random) -> Question:
+        question = self.question
+        order = rng.sample(range(len(question.options)), len(question.options))
+
+        def moved(answer: Answer) -> Answer:
+            return tuple(map(order.index, answer))
+
+        return replace(
+            question,
+            options=tuple(question.options[position] for position in order),
+            answer=moved(question.answer),
+            wrongs=tuple(replace(wrong, answer=moved(wrong.answer)) for wrong in question.wrongs),
+        )
+
+
+Item = Recipe | OwnQuestion
+
+
+class QuestionSet(Struct, frozen=True):
+    title: str
+    items: tuple[Item, ...] = ()
+    summary: str = ""
+
+    @property
+    def minutes(self) -> int:
+        return round(len(self.items) * _SECONDS_FOR_AN_ITEM / 60)
+
+    def question(self, position: int, seed: int) -> Question:
+        """Positions count from 0. The question has no id, since anyone could look up the answer to one."""
+        return replace(self.items[position].variant(Random(f"{seed} {position}")), id="")
+
+    def questions(self, seed: int) -> list[Question]:
+        return [self.question(position, seed) for position in range(len(self.items))]
+
+
+@cache
+def ready_sets() -> dict[str, QuestionSet]:
+    """By `READY` and the file's name without its number and ending."""
+    found = {}
+    for name in sorted(entry.name for entry in files(__name__).iterdir() if entry.name.endswith(".yml")):
+        root = Document(name, (files(__name__) / name).read_text(encoding="utf-8")).root
+        recipes = msgspec.convert(root["items"].data(), tuple[Recipe, ...])
+        set_id = READY + name.removesuffix(".yml").partition("_")[2].replace("_", "-")
+        found[set_id] = QuestionSet(root["title"].text(), recipes, root["summary"].text())
+    return found
