@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from webapp.learn.generator import TESTED_RULES
 from webapp.learn.lessons import Lesson
 from webapp.learn.misconceptions import MISCONCEPTIONS, Misconception
+from webapp.learn.puzzles import MARK, Puzzle, puzzle_marked
 from webapp.learn.question import Answer, Question
 
 MASTERED = 0.75
@@ -38,6 +39,10 @@ def marked(question: Question, given: Answer, at: float, checkpoint: str = "") -
     mistake = question.mistake(given)
     shown = mistake.misconception if mistake else ""
     return Answered(question.id, question.rule, given == question.answer, at, shown, checkpoint)
+
+
+def solving(puzzle: Puzzle, at: float) -> Answered:
+    return Answered(puzzle.mark, rule="", right=True, at=at)
 
 
 def checkpoint_name(lesson: Lesson, position: int) -> str:
@@ -74,7 +79,10 @@ def _standing(answers: Sequence[Answered], now: float) -> Standing:
 
 class Progress:
     def __init__(self, log: Iterable[Answered], now: float) -> None:
-        self.log = sorted(log, key=lambda answer: answer.at)
+        entries = sorted(log, key=lambda answer: answer.at)
+        self.log = [answer for answer in entries if not answer.question.startswith(MARK)]
+        """Without the puzzles: one can be tried until it is right, which says little of mastery."""
+        self.solved = {puzzle.id for entry in entries if (puzzle := puzzle_marked(entry.question))}
         self.now = now
         self._by_rule: dict[str, list[Answered]] = defaultdict(list)
         for answer in self.log:

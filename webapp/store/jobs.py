@@ -8,6 +8,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
 
 from webapp.formats.source import Source, job_of
+from webapp.learn.puzzles import puzzle_marked
 from webapp.model.errors import BadInputError
 from webapp.store.database import owner_workspace
 from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
@@ -68,7 +69,13 @@ class JobStore:
         return (jobs.c.id == job_id) & (jobs.c.workspace == self.workspace)
 
     def listing(self) -> list[Listing]:
-        """Newest first, deleted ones included."""
+        """Newest first, deleted ones included. Work on a puzzle is not among them."""
+        return [job for job in self._listing() if not puzzle_marked(job.origin)]
+
+    def latest_from(self, origin: str) -> SavedJob | None:
+        return next((self.get(job.id) for job in self._listing() if job.origin == origin and not job.deleted), None)
+
+    def _listing(self) -> list[Listing]:
         query = select(*(jobs.c[name] for name in Listing.__struct_fields__)).where(jobs.c.workspace == self.workspace)
         with self.engine.connect() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(jobs.c.updated.desc()))]
@@ -136,9 +143,9 @@ class JobStore:
                 connection.execute(insert(jobs).values(**fields, **_described(content)))
                 self._add_revision(connection, head, job_id, None, "", content)
 
-    def add(self, content: Content) -> str:
+    def add(self, content: Content, origin: str | None = None) -> str:
         job_id = new_id()
-        self.create({job_id: (content, None)})
+        self.create({job_id: (content, origin)})
         return job_id
 
     def save(self, job_id: str, version: int, content: Content, label: str, base: Source | None = None) -> None:

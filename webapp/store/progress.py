@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select,
 
 from webapp.learn.mock_test import MockTest, Sitting
 from webapp.learn.progress import Answered, Moment
+from webapp.learn.puzzles import MARK
 from webapp.learn.question import Question
 from webapp.store.jobs import JobStore
 from webapp.store.tables import answers, mock_tests, new_id, packed, questions, unpacked
@@ -47,6 +48,7 @@ class ProgressStore:
             self._record(connection, [answered])
 
     def _record(self, connection: Connection, new: Iterable[Answered]) -> int:
+        """How many answers were new. A solved puzzle is logged too, but is no answer."""
         known = set(connection.scalars(select(answers.c.question).where(self._mine(answers))))
         rows = {
             answered.question: structs.asdict(answered) | {"id": new_id(), "workspace": self._workspace}
@@ -55,7 +57,7 @@ class ProgressStore:
         }
         if rows:
             connection.execute(insert(answers), list(rows.values()))
-        return len(rows)
+        return sum(not question.startswith(MARK) for question in rows)
 
     def start_test(self, drawn: tuple[Question, ...]) -> str:
         with self._engine.begin() as connection:

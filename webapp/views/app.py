@@ -32,7 +32,7 @@ from webapp.views import (
     runs,
     sharing,
 )
-from webapp.views.learning import lessons, mock_tests, practice, questions
+from webapp.views.learning import lessons, mock_tests, practice, puzzles, questions
 
 
 def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
@@ -76,7 +76,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
         downloads,
         diagrams,
     )
-    for page in (*workbench, rules, lessons, questions, practice, mock_tests):
+    for page in (*workbench, rules, lessons, questions, practice, puzzles, mock_tests):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")

@@ -15,6 +15,7 @@ from webapp.formats.graph_edits import Draft
 from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import Snapshot, linked
 from webapp.formats.source import Source, job_of, targets_of, with_settings
+from webapp.learn.puzzles import Puzzle, puzzle_marked
 from webapp.model.errors import BadInputError
 from webapp.model.fitting import fitted, following, renamed_tasks
 from webapp.model.job import Job
@@ -24,6 +25,7 @@ from webapp.store.jobs import Content, StaleEditError
 from webapp.store.runs import RunStore, SavedRun
 from webapp.store.snapshot import snapshot_of
 from webapp.views.errors import STALE
+from webapp.views.learning.learner import note_if_solved
 from webapp.views.loading import is_sample, job_store, load_job
 from webapp.views.view import View, read_view
 
@@ -59,8 +61,9 @@ class Bench:
     def _load(self, job_id: str) -> None:
         self.saved = load_job(job_id)
         self.is_sample = is_sample(self.saved)
-        self.runs = RunStore(self.store, job_id)
-        self.snapshot: Snapshot = snapshot_of(self.store, job_id, self.saved.content)
+        self.puzzle: Puzzle | None = puzzle_marked(self.saved.origin)
+        self.runs = RunStore(self.store, self.saved.id)
+        self.snapshot: Snapshot = snapshot_of(self.store, self.saved.id, self.saved.content)
         self.link_fault = ""
         try:
             self.job: Job = linked(self.snapshot)
@@ -152,8 +155,9 @@ class Bench:
     def own(self) -> None:
         """A sample stays as it is, so whatever is to be kept goes to a copy."""
         if self.is_sample:
-            self._load(self.store.add(self.saved.content))
-            self.notices.append("This is now your own copy of the sample.")
+            self._load(self.store.add(self.saved.content, self.saved.origin))
+            if not self.puzzle:
+                self.notices.append("This is now your own copy of the sample.")
 
     def check_version(self) -> None:
         if request.form.get("version") != str(self.saved.version):
@@ -188,6 +192,8 @@ class Bench:
         """Carry the view over to the job as it now is."""
         before, view = self.job, self.view
         self._load(self.saved.id)
+        if self.puzzle:
+            note_if_solved(self.puzzle, self.snapshot)
         self.edited = True
         self.renamed = renamed_tasks(before, self.job)
         task = view.task if view.inside else self.renamed.get(view.task or "", view.task)

@@ -2,7 +2,10 @@
 
 import time
 
-from webapp.learn.progress import Progress
+from webapp.formats.snapshot import Snapshot
+from webapp.learn.progress import Progress, solving
+from webapp.learn.puzzles import Puzzle
+from webapp.learn.puzzles.grading import verdict_on
 from webapp.store.progress import ProgressStore
 from webapp.views.loading import job_store
 
@@ -13,3 +16,8 @@ def progress_store() -> ProgressStore:
 
 def current_progress() -> Progress:
     return Progress(progress_store().log(), time.time())
+
+
+def note_if_solved(puzzle: Puzzle, snapshot: Snapshot) -> None:
+    if verdict_on(puzzle, snapshot).is_solved:
+        progress_store().record(solving(puzzle, time.time()))

@@ -8,9 +8,11 @@ from webapp.learn import mock_test
 from webapp.learn.generator import LEVELS
 from webapp.learn.lessons import lessons
 from webapp.learn.progress import MASTERED
+from webapp.learn.puzzles import puzzles
 from webapp.model.errors import BadInputError
 from webapp.store.archive import MAX_ARCHIVE_BYTES, import_archive, read_archive
 from webapp.views.learning.learner import current_progress, progress_store
+from webapp.views.learning.puzzles import next_unsolved
 from webapp.views.learning.questions import MADE
 from webapp.views.loading import job_store
 from webapp.views.navigation import go_to
@@ -20,10 +22,12 @@ blueprint = Blueprint("practice", __name__)
 
 @blueprint.get("/practice")
 def page() -> str:
-    store = progress_store()
+    store, progress = progress_store(), current_progress()
     return render_template(
         "learn/practice.html",
-        progress=current_progress(),
+        progress=progress,
+        puzzles=puzzles(),
+        next_puzzle=next_unsolved(progress.solved),
         lessons=lessons(),
         levels=LEVELS,
         rules=rules_for(),
