@@ -14,6 +14,7 @@ from webapp.model.states import UPSTREAM_FAILED
 
 MOST_WAYS = 6
 MOST_DIFFERENCES = 8
+_MOST_NAMES = 12
 
 
 class Shown(Struct, frozen=True):
@@ -59,7 +60,7 @@ def _ways(behaviour: Behaviour, key: str, goal: int) -> tuple[tuple[str, ...], b
     # One line for all the tasks whose failure is enough alone, since there may be hundreds.
     escapes = circuit.examples(failed, -goal)
     alone = [each for each in circuit.examples(failed) if each not in escapes]
-    ways = [say("{keys} fails", keys=some(alone, " or "))] if alone else []
+    ways = [say("{keys} fails", keys=some(alone, " or ", _MOST_NAMES))] if alone else []
     left = [goal, *(-failed[each] for each in alone)]
     while len(ways) < MOST_WAYS and (example := circuit.example(*left)):
         facts = [literal if example(literal) else -literal for literal in failed.values()]
@@ -73,11 +74,12 @@ def _ways(behaviour: Behaviour, key: str, goal: int) -> tuple[tuple[str, ...], b
 def _way_in_words(enough: set[int], failed: dict[str, int], took: dict[tuple[str, str], int]) -> str:
     parts = [f"{key} comes out {outcome}" for (key, outcome), literal in took.items() if literal in enough]
     if failing := [key for key, literal in failed.items() if literal in enough]:
-        parts.append(say("{keys} {verb}", keys=some(failing), verb="fail" if len(failing) > 1 else "fails"))
+        verb = "fail" if len(failing) > 1 else "fails"
+        parts.append(say("{keys} {verb}", keys=some(failing, most=_MOST_NAMES), verb=verb))
     if sound := [key for key, literal in failed.items() if -literal in enough]:
         template = "{keys} does not fail" if len(sound) == 1 else "none of {keys} fails"
         is_all = len(sound) == len(failed) > 2
-        parts.append(f"none of the {len(sound):,} tasks above it fails" if is_all else say(template, keys=some(sound)))
+        parts.append("nothing above it fails" if is_all else say(template, keys=some(sound, most=_MOST_NAMES)))
     return ", and ".join(parts)
 
 
@@ -112,7 +114,7 @@ class Blast(Struct, frozen=True):
 
 class Heat(Struct, frozen=True):
     blasts: dict[str, Blast]
-    """Of each task that can fail."""
+    """Of each task that can fail alone."""
     taken: tuple[str, ...] = ()
     """By the failure that was asked about."""
     handlers: tuple[str, ...] = ()
@@ -121,7 +123,7 @@ class Heat(Struct, frozen=True):
 
 def single_failures(job: Job, asked: str | None = None) -> Heat:
     behaviour = Behaviour(job)
-    circuit, breaks = behaviour.circuit, behaviour.inputs.breaks
+    circuit, breaks = behaviour.circuit, behaviour.made_to_fail
     stopped = {key: behaviour.is_in(key, UPSTREAM_FAILED) for key in behaviour.order}
     handlers = {key: behaviour.started[key] for key in behaviour.handlers}
     results, has_choices = behaviour.results, bool(behaviour.inputs.unknowns.groups)
@@ -136,7 +138,7 @@ def single_failures(job: Job, asked: str | None = None) -> Heat:
 
     heat = Heat({})
     for n, key in enumerate(breaks):
-        only = (breaks[key], behaviour.failed(key), before[n], after[len(breaks) - n - 1])
+        only = (behaviour.failed(key), before[n], after[len(breaks) - n - 1])
         if not (example := circuit.example(*only)):
             continue
 
@@ -144,7 +146,7 @@ def single_failures(job: Job, asked: str | None = None) -> Heat:
             """With no branch to choose, there is just one such run."""
             return list(circuit.examples(wanted, *only)) if has_choices else [k for k in wanted if example(wanted[k])]
 
-        taken = possible({each: stopped[each] for each in below[key]})
+        taken = possible({each: stopped[each] for each in behaviour.order if each in below[key]})
         heat.blasts[key] = Blast(len(taken), tuple(possible(results)))
         if key == asked:
             witness = Witnesses(behaviour).smallest(*only)
@@ -176,7 +178,7 @@ class Differences(Struct, frozen=True):
 
 
 def differences(old: Job, new: Job) -> Differences:
-    inputs = Inputs(old, new)
+    inputs = Inputs(old, new, own_defaults=True)
     circuit, sides = inputs.circuit, (Behaviour(old, inputs), Behaviour(new, inputs))
 
     def differs(first: dict[str, int], second: dict[str, int]) -> int:
@@ -191,9 +193,11 @@ def differences(old: Job, new: Job) -> Differences:
 
     def shown() -> Iterator[Difference]:
         turned = [literal for each in witnesses for literal in each.turned.values()]
+        keys = inputs.breaks
+        failures = [circuit.any(side.made_to_fail.get(key, FALSE) for side in sides) for key in keys]
         told: set[str] = set()
         for subject in differing[: 4 * MOST_DIFFERENCES]:
-            example = circuit.cheapest(literals[subject], list(inputs.breaks.values()), turned)
+            example = circuit.cheapest(literals[subject], failures, turned)
             first, second = (each.confirmed(example) if example else None for each in witnesses)
             if first and second and len(told) < MOST_DIFFERENCES:
                 when = max(

@@ -5,11 +5,10 @@ examples at once, as the bits of one integer. Those settle most questions whose 
 with little more than proving the rest impossible.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from pysat.examples.rc2 import RC2Stratified
-from pysat.formula import WCNF
 from pysat.solvers import Solver
 
 TRUE, FALSE = 1, -1
@@ -17,11 +16,7 @@ _FEW = 60
 
 Key = TypeVar("Key", bound=Hashable)
 Example = Callable[[int], bool]
-"""Whether a literal holds in one assignment. A solver's example knows only the gates that existed when it was found."""
-
-
-def _of_model(model: Sequence[int]) -> Example:
-    return lambda literal: abs(literal) <= len(model) and model[abs(literal) - 1] == literal
+"""Whether a literal holds in one assignment of the inputs."""
 
 
 class Circuit:
@@ -99,12 +94,26 @@ class Circuit:
             self._told = last
         return bool(self._solver.solve(list(literals)))
 
+    def _last_found(self) -> Example:
+        model: list[int] = self._solver.get_model()
+
+        def holds(literal: int) -> bool:
+            # Gates that were made since then follow from the model, with new inputs at their default.
+            while len(model) < abs(literal):
+                gate = len(model) + 1
+                inputs = self._inputs[gate]
+                is_on = all(model[abs(each) - 1] == each for each in inputs) if inputs else self._bits[gate] & 1
+                model.append(gate if is_on else -gate)
+            return model[abs(literal) - 1] == literal
+
+        return holds
+
     def example(self, *literals: int) -> Example | None:
         """Any assignment in which all of these hold."""
         if FALSE in literals:
             return None
         ready = next(self.ready_made(*literals), None)
-        return ready or (_of_model(self._solver.get_model()) if self._solve(literals) else None)
+        return ready or (self._last_found() if self._solve(literals) else None)
 
     def examples(self, wanted: Mapping[Key, int], *given: int) -> dict[Key, Example]:
         """An example for each wanted literal that can hold together with all those given."""
@@ -117,12 +126,10 @@ class Circuit:
             # One call shows that none of them can hold, which is the usual answer by now.
             switch = self.free()
             self._solver.add_clause([-switch, *open_ones.values()])
-            is_possible = self._solve((*given, switch))
-            model = self._solver.get_model() if is_possible else None
+            example = self._last_found() if self._solve((*given, switch)) else None
             self._solver.add_clause([-switch])
-            if model is None:
+            if example is None:
                 break
-            example = _of_model(model)
             found |= {key: example for key, literal in open_ones.items() if example(literal)}
         return {key: found[key] for key in wanted if key in found}
 
@@ -138,50 +145,30 @@ class Circuit:
         return kept
 
     def cheapest(self, goal: int, dear: Sequence[int], cheap: Sequence[int]) -> Example | None:
-        """An example of the goal with the fewest `dear` literals, and then the fewest `cheap` ones.
-
-        The dear ones must be the faults.
-        """
-        ready = next(self.ready_made(goal, *(-literal for literal in cheap)), None)
-        if ready and (not any(map(ready, dear)) or not self._solve((goal, *(-literal for literal in dear)))):
-            return ready
-        if goal == FALSE or not self._solve((goal,)):
+        """An example of the goal with the fewest `dear` literals, and then the fewest `cheap` ones."""
+        none_dear = [-literal for literal in dear if literal != FALSE]
+        if ready := next(self.ready_made(goal, *(-literal for literal in cheap if literal != TRUE)), None):
+            cost = sum(map(ready, dear))
+            if cost == 0 or (cost == 1 and not self._solve((goal, *none_dear))):
+                return ready
+        elif not self.example(goal):
             return None
-        cone = self._cone(goal)
-        cheap = [literal for literal in cheap if literal != FALSE]
-        cone_too = self._cone(goal, *cheap)
-        formula = WCNF()
-        formula.extend([[TRUE], [goal], *self._clauses(cone_too)])
-        for literal in dear:
-            if literal in cone_too:
-                formula.append([-literal], weight=len(cheap) + 1 if literal in cone else None)
-        for literal in cheap:
-            formula.append([-literal], weight=1)
-        if not formula.soft:
-            return self._evaluated({number for number in self._solver.get_model() if abs(number) in cone})
-        with RC2Stratified(formula, solver="minisat22") as optimiser:
-            return self._evaluated({number for number in optimiser.compute() if abs(number) in cone_too})
+        self._fewest(self._fewest([goal], dear), cheap)
+        return self._last_found()
 
-    def _cone(self, *literals: int) -> set[int]:
-        """The gates and inputs that these depend on."""
-        cone = set(map(abs, literals))
-        frontier = list(cone)
-        while frontier:
-            new = set(map(abs, self._inputs[frontier.pop()])) - cone
-            cone |= new
-            frontier += new
-        return cone
+    def _fewest(self, given: list[int], costly: Sequence[int]) -> list[int]:
+        """`given`, which must be possible, and what holds in just those of its examples with the fewest `costly` ones.
 
-    def _evaluated(self, chosen: set[int]) -> Example:
-        """The assignment with these inputs, and all others at their default."""
-        values = [False, True]
-
-        def holds(literal: int) -> bool:
-            for gate in range(len(values), abs(literal) + 1):
-                if inputs := self._inputs[gate]:
-                    values.append(all(values[abs(each)] == (each > 0) for each in inputs))
-                else:
-                    values.append(gate in chosen or (-gate not in chosen and bool(self._bits[gate] & 1)))
-            return values[abs(literal)] == (literal > 0)
-
-        return holds
+        This is MaxSAT resolution (PMRES): where one of several must hold, only a second or later one still costs.
+        """
+        left = Counter(costly)
+        while True:
+            assumed = [*given, *(-literal for literal in left if abs(literal) != TRUE)]
+            if self._solve(assumed):
+                return assumed
+            core = [-literal for literal in sorted(self._solver.get_core()) if -literal in left]
+            left -= Counter(core)
+            earlier = FALSE
+            for literal in core:
+                left[self.both(earlier, literal)] += 1
+                earlier = self.any((earlier, literal))

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from webapp.engine.substitution import as_text
 from webapp.engine.wording import Name, Sentence, filled, listed
 from webapp.model.scenario import Scenario
 
@@ -33,6 +34,7 @@ KINDS = {
 """Each rule's usual severity, and its title."""
 
 _MOST_NAMES = 4
+_LONGEST_VALUE = 60
 
 
 class Fix(Struct, frozen=True):
@@ -68,10 +70,10 @@ def finding_id(rule: str, task: str | None) -> str:
     return f"{rule} {task}" if task else rule
 
 
-def some(keys: list[str], joiner: str = " and ") -> Sentence:
+def some(keys: list[str], joiner: str = " and ", most: int = _MOST_NAMES) -> Sentence:
     shown: list[Sentence] = [[Name(key)] for key in keys]
-    if len(shown) > _MOST_NAMES:
-        shown[_MOST_NAMES - 1 :] = [[f"{len(keys) - _MOST_NAMES + 1:,} others"]]
+    if len(shown) > most:
+        shown[most - 1 :] = [[f"{'one of ' * (joiner == ' or ')}{len(keys) - most + 1:,} others"]]
     return listed(shown, joiner)
 
 
@@ -88,15 +90,17 @@ def in_words(scenario: Scenario) -> str:
     failing = [key for key, script in scenario.tasks.items() if script.attempts]
     parts = [[*some(failing), " fail" if len(failing) > 1 else " fails"]] if failing else []
     parts += [
-        [f"`{name}` is `{value}`" if value else f"`{name}` is empty"] for name, value in scenario.parameters.items()
+        [f"`{name}` is `{_shown(value)}`" if value else f"`{name}` is empty"]
+        for name, value in scenario.parameters.items()
     ]
     for key, script in scenario.tasks.items():
         parts += [[f"{key} sets `{name}` to `{_shown(value)}`"] for name, value in script.values.items()]
-        parts += [[f"{key} is {script.outcome}"]] if script.outcome else []
+        parts += [[f"{key} comes out {script.outcome}"]] if script.outcome else []
     if len(parts) > _MOST_NAMES:
         parts[_MOST_NAMES - 1 :] = [["more (see the replay)"]]
     return "".join(listed(parts)) or "nothing fails"
 
 
 def _shown(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    text = as_text(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

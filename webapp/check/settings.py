@@ -1,11 +1,13 @@
 """Findings that can be read off a job's settings."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
 from webapp.check.behaviour import Behaviour
 from webapp.check.finding import Finding, Fix, found, say, some
-from webapp.check.unknowns import is_constant, only_reference
+from webapp.check.operands import is_constant, only_reference
+from webapp.check.unknowns import spellings, typed
 from webapp.engine.if_else import as_number, outcome_of
 from webapp.engine.references import (
     NAMESPACES,
@@ -20,9 +22,12 @@ from webapp.engine.references import (
     written,
 )
 from webapp.model.job import Job, Task
-from webapp.model.scenario import Scenario, Script
+from webapp.model.nested import value_at
+from webapp.model.scenario import DEFAULT_DURATION, Scenario, Script
 
 RETRY_KEYS = ("max_retries", "min_retry_interval_millis", "retry_on_timeout")
+
+_BRACED = re.compile(r"(?<![${])\{+\s*([\w-]+(?:\.[\w-]+)+)\s*\}+")
 
 
 def setting_findings(behaviour: Behaviour) -> Iterator[Finding]:
@@ -30,12 +35,12 @@ def setting_findings(behaviour: Behaviour) -> Iterator[Finding]:
     if job.settings.get("max_retries") and job.settings.get("tasks"):
         message = "The job itself has `max_retries`, which a job with tasks ignores. Retries belong on each task."
         yield found("retries-on-job", None, message, fix=Fix("Move them to the tasks", "move_job_retries"))
-    for text in job.parameters.values():
+    for _, text in sorted(job.parameters.items()):
         problems = [problem_with(path, job, job.parameters, in_loop=False) for path in references_in(text)]
         if told := [*filter(None, problems), *_left_as_text(text, job, in_loop=False)]:
             yield found("bad-reference", None, f"In a job parameter, {told[0]}")
             break
-    for task in job.tasks.values():
+    for task in map(job.tasks.__getitem__, behaviour.order):
         yield from _of_any_task(task, behaviour)
         yield from _of_values(task, behaviour)
         if task.condition:
@@ -46,8 +51,8 @@ def setting_findings(behaviour: Behaviour) -> Iterator[Finding]:
             and task.worker.kind in behaviour.rules.policies.serial_loop_kinds
         ):
             message = (
-                f"{task.key} asks for {task.for_each.concurrency} iterations at once, but its nested task is a pipeline, "
-                "which runs one at a time."
+                f"{task.key} asks for {task.for_each.concurrency} iterations at once, but its nested task is a "
+                "pipeline, which runs one at a time."
             )
             fix = Fix("Remove the concurrency", "remove", (task.key, "for_each_task", "concurrency"))
             yield found("pipeline-in-concurrent-loop", task.key, message, fix=fix)
@@ -63,6 +68,9 @@ def _of_any_task(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
         # A handler without parents more likely lacks its edges than has one setting too many.
         fix = None if rules.run_if[task.run_if].handles_failure else Fix("Remove the Run if", "remove", (key, "run_if"))
         yield found("run-if-on-root", key, message, scenario=Scenario(), fix=fix, subject=key)
+    if "outcome" in task.settings or value_at(task.settings, ("condition_task", "outcome")) is not None:
+        message = f"The `outcome` of {key} has no effect there. It belongs in an entry of `depends_on`."
+        yield found("bad-outcome", key, message)
     if task.max_retries and task.for_each:
         message = f"{key} is a For each with retries, which {rules.label} refuses. They belong on its nested task."
         yield found("retries-on-loop", key, message, fix=Fix(f"Move them to {task.worker.key}", "move_retries", (key,)))
@@ -77,6 +85,10 @@ def _of_any_task(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
 
 def _left_as_text(text: str, job: Job, in_loop: bool) -> Iterator[str]:
     """An unknown namespace is no error to the platform, so only one that is a slip away from a reference is named."""
+    for match in _BRACED.finditer(text):
+        path = path_of(match[1])
+        if not REFERENCE.search(match[0]) and not problem_with(path, job, job.parameters, in_loop):
+            yield f"{match[0]} lacks a brace, so it stays as it is typed. Did you mean {written(*path)}?"
     for match in REFERENCE.finditer(text):
         path = path_of(match[1])
         if is_reference(path):
@@ -97,26 +109,39 @@ def _of_values(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
     if off := [name for name in read if name in absent]:
         fails = key in behaviour.selection.starved
         message = say(
-            "{task} reads a value from {off}, which is disabled, so {then}.",
+            "{task} reads a value from {off}, which {verb} disabled, so {then}.",
             task=key,
             off=some(off),
+            verb="are" if off[1:] else "is",
             then="it fails in every run that reaches it" if fails else "the value is never set",
         )
         severity = "error" if fails else ""
         yield found("value-from-disabled", key, message, severity=severity, scenario=Scenario(), subject=key)
     if apart := [name for name in read if name not in absent and name not in behaviour.above(key)]:
+        is_later = [name == key or key in behaviour.above(name) for name in apart]
         message = say(
-            "{task} reads a value from {apart}, which is not upstream of it, so the value may not be set in time.",
+            "{task} reads a value from {apart}, which {verb} not upstream of it, so the value {may} be set in time.",
             task=key,
             apart=some(apart),
+            verb="are" if apart[1:] else "is",
+            may="cannot" if all(is_later) else "may not",
         )
-        is_clear = not any(name == key or key in behaviour.above(name) for name in apart)
-        fix = (
-            Fix(say("Make it depend on {apart}", apart=some(apart)), "add_parents", (key, apart)) if is_clear else None
+        # An If/else would need an outcome chosen, and a handler would have one more task to watch.
+        is_unclear = key in behaviour.handlers or any(behaviour.job.tasks[name].condition for name in apart)
+        fix = Fix(say("Make it depend on {apart}", apart=some(apart)), "add_parents", (key, apart))
+        slow = Scenario(tasks={apart[0]: Script(duration=_slower_than(task, behaviour))})
+        yield found(
+            "value-not-upstream",
+            key,
+            message,
+            scenario=slow,
+            fix=None if is_unclear or any(is_later) else fix,
+            subject=key,
         )
-        is_clear = is_clear and not any(behaviour.job.tasks[name].condition for name in apart)
-        slow = Scenario(tasks={apart[0]: Script(duration=86_400)})
-        yield found("value-not-upstream", key, message, scenario=slow, fix=fix if is_clear else None, subject=key)
+
+
+def _slower_than(task: Task, behaviour: Behaviour) -> float:
+    return DEFAULT_DURATION * (len(behaviour.above(task.key)) + 2)
 
 
 def _number_as_text(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
@@ -127,12 +152,12 @@ def _number_as_text(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
     number = as_number(constant)
     if operator.numeric or number is None:
         return
-    unlike = f"{constant}0" if "." in constant else f"{constant}.0"
+    unlike = next(text for text in spellings(number) if text != constant)
     scenario = Scenario()
     match only_reference(other):
         case ("tasks", key, "values", name) if key in job.tasks:
-            value = float(number) if str(float(number)) != constant else int(number) if number % 1 == 0 else unlike
-            scenario, unlike = Scenario(tasks={key: Script(values={name: value})}), str(value)
+            unlike = f"{number:.0f}" if re.fullmatch(r"-?\d+\.0+", constant) else unlike
+            scenario = Scenario(tasks={key: Script(values={name: typed(unlike)})})
         case ("tasks", key, "output", "first_row", name) if key in job.tasks:
             scenario = Scenario(tasks={key: Script(output={"first_row": {name: unlike}})})
         # A parameter that people type as 0 or 1 is a switch, and is a slip only if its own default shows it.
@@ -145,7 +170,7 @@ def _number_as_text(task: Task, behaviour: Behaviour) -> Iterator[Finding]:
     if unlike != constant:
         outcome = str(outcome_of(operator, unlike, constant)).lower()
         message = (
-            f"{task.key} compares with `{operator.symbol}`, which compares text, so `{unlike} {operator.symbol} {constant}` "
-            f"is {outcome}. `>`, `>=`, `<` and `<=` compare numbers."
+            f"{task.key} compares with `{operator.symbol}`, which compares text, so "
+            f"`{unlike} {operator.symbol} {constant}` is {outcome}. `>`, `>=`, `<` and `<=` compare numbers."
         )
         yield found("number-compared-as-text", task.key, message, scenario=scenario, subject=task.key)

@@ -1,5 +1,8 @@
 """From the solver's example to the smallest scenario that shows it, confirmed by the simulator."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
@@ -7,22 +10,25 @@ from msgspec.structs import replace
 
 from webapp.check.behaviour import OUTCOMES, Behaviour
 from webapp.check.circuit import FALSE, Example
-from webapp.check.unknowns import condition_of, is_constant, only_reference
+from webapp.check.operands import condition_of, is_constant, only_reference
+from webapp.check.unknowns import typed
 from webapp.engine.history import History
-from webapp.engine.if_else import as_number, outcome_of
-from webapp.engine.references import control_texts, references_in
+from webapp.engine.references import problem_with, references_in, suppliers
 from webapp.engine.simulate import simulate
-from webapp.engine.substitution import as_text
-from webapp.model.job import Task
+from webapp.model.errors import BadInputError
+from webapp.model.job import Job, Task
 from webapp.model.scenario import UNSCRIPTED, Scenario, Script
 
 _FAILS = Script(attempts=("fail",))
+_CROWD = 12
 
 
 class Witness(Struct, frozen=True):
     scenario: Scenario
     example: Example
     history: History
+    replays: bool = True
+    """False if the job's timeout or endless retries get in the way, so that `history` is of the job without them."""
 
     def state(self, key: str) -> str:
         return self.history.state(key, self.history.last)
@@ -38,48 +44,74 @@ class Witnesses:
 
     def __init__(self, behaviour: Behaviour) -> None:
         self.behaviour, self._job = behaviour, behaviour.job
-        self._inputs = behaviour.inputs
+        self._unknowns = behaviour.inputs.unknowns
         self._simulated: dict[str, History] = {}
+
+    @cached_property
+    def _operands(self) -> dict[str, list[str]]:
+        """Of each If/else that has a choice, the operands that give it one."""
+        operands = {}
+        for key in self.behaviour.took:
+            task = self._job.tasks[key]
+            condition = condition_of(task)
+            assert condition
+            sides = (condition.left, condition.right)
+            operands[key] = [s for s in sides if not is_constant(s) and not self.behaviour.state_read_by(task, s)]
+        return {key: sides for key, sides in operands.items() if sides}
+
+    @cached_property
+    def _unasked(self) -> dict[str, int]:
+        """For each of those, when its operands give what they do in a scenario that says nothing of them."""
+        behaviour, unasked = self.behaviour, {}
+        for key, sides in self._operands.items():
+            task = self._job.tasks[key]
+            unasked[key] = behaviour.outcomes[key][behaviour.unasked(task)]
+            if sides[0] in behaviour.defaults and _reads_a_state(behaviour, task):
+                unasked[key] = behaviour.values(sides[0])[behaviour.defaults[sides[0]]]
+        return unasked
 
     @cached_property
     def turned(self) -> dict[str, int]:
         """For each If/else, when it goes another way than it would in a scenario that says nothing of it."""
+        behaviour, circuit = self.behaviour, self.behaviour.circuit
+        group_of = {key: self._unknowns.groups[sides[0]] for key, sides in self._operands.items()}
+        sharing, at_defaults = Counter(group_of.values()), next(circuit.ready_made())
         turned = {}
-        for key, took in self.behaviour.took.items():
-            task = self._job.tasks[key]
-            if (usual := self._usual_outcome(task)) is not False:
-                turned[key] = self.behaviour.circuit.any(took[name] for name in OUTCOMES if name != usual)
+        for key, usual in self._unasked.items():
+            # Where many compare one value, few can be true, and finding the most that can would take far too long.
+            if sharing[group_of[key]] > _CROWD:
+                usual = next(filter(at_defaults, behaviour.outcomes[key].values()))
+            turned[key] = circuit.both(circuit.any(behaviour.took[key].values()), -usual)
         return {key: literal for key, literal in turned.items() if literal != FALSE}
-
-    def _usual_outcome(self, task: Task) -> str | bool | None:
-        """None if it would fail, and False if it has no choice."""
-        condition = condition_of(task)
-        assert condition
-        sides = (condition.left, condition.right)
-        if all(is_constant(side) or self.behaviour.state_read_by(task, side) for side in sides):
-            return False
-        left, right = (self._inputs.defaults.get(side, side) for side in sides)
-        if not is_constant(left) or not is_constant(right):
-            return "true"
-        holds = outcome_of(self.behaviour.rules.policies.operators[condition.op], left, right)
-        return None if holds is None else as_text(holds)
 
     def smallest(self, *literals: int) -> Witness | None:
         """None if no run makes all of these hold."""
         circuit = self.behaviour.circuit
-        faults, turned = list(self._inputs.breaks.values()), list(self.turned.values())
-        example = circuit.cheapest(circuit.all(literals), faults, turned)
+        failures, turned = list(self.behaviour.made_to_fail.values()), list(self.turned.values())
+        example = circuit.cheapest(circuit.all(literals), failures, turned)
         return self.confirmed(example) if example else None
 
-    def confirmed(self, example: Example) -> Witness | None:
-        """None only if timing, such as the job's timeout, keeps the simulator from ever running it that way."""
-        for make in (self._natural, self._forced):
-            scenario = make(example)
-            if (text := repr(scenario)) not in self._simulated:
-                self._simulated[text] = History(simulate(self._job, scenario))
-            if self._agrees(example, self._simulated[text]):
-                return Witness(scenario, example, self._simulated[text])
-        return None
+    def confirmed(self, example: Example) -> Witness:
+        for scenario in self._scenarios(example):
+            with suppress(BadInputError):
+                if (text := repr(scenario)) not in self._simulated:
+                    self._simulated[text] = History(simulate(self._job, scenario))
+                if self._agrees(example, self._simulated[text]):
+                    return Witness(scenario, example, self._simulated[text])
+        scripts = self._chosen(example)
+        for key, task in self._job.tasks.items():
+            script = _FAILS if example(self.behaviour.failed(key)) else scripts.get(key, UNSCRIPTED)
+            scripts[key] = replace(script, inputs=["any"]) if task.for_each else script
+        history = History(simulate(_bare(self._job), Scenario(tasks=scripts)))
+        assert self._agrees(example, history), "The circuit and the simulator read the rules differently."
+        return Witness(self._natural(example), example, history, replays=False)
+
+    def _scenarios(self, example: Example) -> Iterator[Scenario]:
+        """The plainest first. The job's defaults may hold a timeout that strikes, or inputs that are no array."""
+        yield (natural := self._natural(example))
+        for scenario in (natural, Scenario(tasks=self._chosen(example))):
+            yield (supplied := self._supplied(scenario, example))
+            yield replace(supplied, tasks=_instant(self._job).over(Script(tasks=supplied.tasks)).tasks)
 
     def _agrees(self, example: Example, history: History) -> bool:
         behaviour = self.behaviour
@@ -89,74 +121,103 @@ class Witnesses:
                 return False
             if "outcome" in event.facts and not example(behaviour.took[key][event.facts["outcome"]]):
                 return False
-        return True
+        return example(behaviour.results.get(history.trace.result, FALSE))
 
-    def _failures(self, example: Example) -> dict[str, Script]:
+    def _chosen(self, example: Example) -> dict[str, Script]:
+        """Each failure and each branch, with no regard to values."""
         behaviour = self.behaviour
         failed = (key for key in behaviour.order if example(behaviour.failed(key)))
-        return {key: _FAILS for key in failed if not example(behaviour.doomed[key])}
-
-    def _outcomes(self, example: Example, keys: list[str]) -> dict[str, Script]:
-        took = self.behaviour.took
-        return {key: Script(outcome=name) for key in keys for name in OUTCOMES if example(took[key][name])}
+        scripts = {key: _FAILS for key in failed if not example(behaviour.doomed[key])}
+        took = behaviour.took
+        return scripts | {key: Script(outcome=name) for key in took for name in OUTCOMES if example(took[key][name])}
 
     def _natural(self, example: Example) -> Scenario:
         """Turns a branch by a parameter or a task value where it can, since that is what a real run would do."""
-        scripts, parameters, chosen = Script(tasks=self._failures(example)), {}, []
-        unknowns = self._inputs.unknowns
-        for key in (key for key, literal in self.turned.items() if example(literal)):
-            condition = condition_of(self._job.tasks[key])
-            assert condition
-            group = sorted(
-                {name for side in (condition.left, condition.right) for name in unknowns.groups.get(side, ())}
-            )
-            if not all(map(self._is_settable, group)):
-                chosen.append(key)
-                continue
-            for name in group:
-                path, value = only_reference(name), unknowns.value_in(example, name)
-                if path[0] == "tasks":
-                    scripts = Script(tasks={path[1]: Script(values={path[3]: _typed(value)})}).over(scripts)
-                elif value != self._inputs.defaults.get(name):
-                    parameters[path[2]] = value
-        return Scenario(parameters, tasks=Script(tasks=self._outcomes(example, chosen)).over(scripts).tasks)
+        behaviour, chosen = self.behaviour, self._chosen(example)
+        scripts = {key: _FAILS for key, literal in behaviour.made_to_fail.items() if example(literal)}
+        needed: set[str] = set()
+        for key, sides in self._operands.items():
+            is_broken = key in scripts and bool(suppliers(self._job.tasks[key], self._job))
+            if key in chosen and not is_broken and not example(self._unasked[key]):
+                group = self._unknowns.groups[sides[0]] & self._all_operands
+                if all(map(self._is_settable, group)):
+                    needed |= group
+                    scripts.pop(key, None)
+                else:
+                    scripts[key] = chosen[key]
+        parameters = {}
+        for name in sorted(needed):
+            path = only_reference(name)
+            value = next(text for text, literal in behaviour.values(name).items() if example(literal))
+            if path[0] == "tasks":
+                scripts[path[1]] = Script(values={path[3]: typed(value)}).over(scripts.get(path[1], UNSCRIPTED))
+            elif value != behaviour.defaults.get(name):
+                parameters[path[2]] = value
+        return Scenario(parameters, tasks=scripts)
+
+    @cached_property
+    def _all_operands(self) -> set[str]:
+        return {side for sides in self._operands.values() for side in sides}
 
     def _is_settable(self, operand: str) -> bool:
         match only_reference(operand):
             case ("job", "parameters", name):
                 return name in self._job.parameters
             case ("tasks", key, "values", _):
-                return key in self._job.tasks and not self._job.tasks[key].for_each
+                return key in self._job.tasks
         return False
 
-    def _forced(self, example: Example) -> Scenario:
-        """Leaves nothing to the job's defaults, which may hold a timeout that strikes or inputs that are no array."""
-        job, scripts = self._job, self._outcomes(example, list(self.behaviour.took)) | self._failures(example)
-        is_timed = job.timeout or any(task.timeout or task.worker.timeout for task in job.tasks.values())
-        for key, task in job.tasks.items():
-            script = scripts.get(key, UNSCRIPTED)
-            if task.for_each and not is_constant(task.for_each.inputs) and not example(self.behaviour.doomed[key]):
-                script = replace(script, inputs=["any"])
-            scripts[key] = _instant(script, task) if is_timed else script
-        read = {path[2] for task in job.tasks.values() for path in _steering(task) if path[:2] == ("job", "parameters")}
-        # A default with a bad reference in it fails every task that it is pushed down to.
-        plain = {name: "" for name, text in job.parameters.items() if not is_constant(text) and name not in read}
-        return Scenario(plain, tasks={key: script for key, script in scripts.items() if script != UNSCRIPTED})
+    def _supplied(self, scenario: Scenario, example: Example) -> Scenario:
+        """With inputs for each loop, a way to succeed for each called job, and no bad reference in a parameter."""
+        job, behaviour, scripts = self._job, self.behaviour, {}
+        for key in behaviour.order:
+            task, script = job.tasks[key], UNSCRIPTED
+            if task.worker.child and example(behaviour.started[key]):
+                script = Script(tasks=_succeeding(task.worker.child))
+            if task.for_each and not is_constant(task.for_each.inputs) and example(behaviour.started[key]):
+                script = replace(script, inputs=None if example(behaviour.unsupplied[key]) else ["any"])
+            if script != UNSCRIPTED:
+                scripts[key] = script
+        mended = {
+            name: ""
+            for name, text in sorted(job.parameters.items())
+            if any(problem_with(path, job, job.parameters, in_loop=False) for path in references_in(text))
+        }
+        return Scenario(
+            mended | scenario.parameters, tasks=Script(tasks=scripts).over(Script(tasks=scenario.tasks)).tasks
+        )
 
 
-def _steering(task: Task) -> list[tuple[str, ...]]:
-    return [path for text in control_texts(task) for path in references_in(text) if len(path) > 2]
+def _reads_a_state(behaviour: Behaviour, task: Task) -> bool:
+    condition = condition_of(task)
+    assert condition
+    return any(behaviour.state_read_by(task, side) for side in (condition.left, condition.right))
 
 
-def _instant(script: Script, task: Task) -> Script:
-    if task.condition:
-        return script
-    inner = task.worker.child.tasks if task.worker.child else {}
-    return replace(script, duration=0, tasks={key: _instant(UNSCRIPTED, each) for key, each in inner.items()})
+def _succeeding(job: Job) -> dict[str, Script]:
+    """Scripts with which a called job succeeds, whatever parameters it is handed."""
+    behaviour = Behaviour(job)
+    witnesses = Witnesses(behaviour)
+    example = behaviour.circuit.cheapest(behaviour.satisfies_caller, list(behaviour.made_to_fail.values()), [])
+    return witnesses._supplied(Scenario(tasks=witnesses._chosen(example)), example).tasks if example else {}
 
 
-def _typed(text: str) -> object:
-    """The number or boolean that would be written this way, if there is one."""
-    number = as_number(text)
-    values: list[object] = [True, False, *([] if number is None else [int(number), float(number)])]
-    return next((value for value in values if as_text(value) == text), text)
+def _instant(job: Job) -> Script:
+    """No task takes any time, so that no timeout strikes."""
+    return Script(
+        tasks={
+            key: Script(duration=0, tasks=_instant(task.worker.child).tasks if task.worker.child else {})
+            for key, task in sorted(job.tasks.items())
+            if not task.condition
+        }
+    )
+
+
+def _bare(job: Job) -> Job:
+    """Only what decides which tasks start."""
+
+    def bare(task: Task) -> Task:
+        loop = task.for_each and replace(task.for_each, task=bare(task.worker))
+        return replace(task, for_each=loop, timeout=0, max_retries=0, child=None, parameters=())
+
+    return replace(job, timeout=0, tasks={key: bare(task) for key, task in job.tasks.items()})

@@ -13,10 +13,8 @@ _PART = r"(?:[\w-]+|`[^`]+`)"
 REFERENCE = re.compile(rf"\{{\{{\s*({_PART}(?:\.{_PART})*)\s*\}}\}}")
 BUNDLE_VARIABLE = re.compile(r"\$\{[^{}]+\}")
 
-_TIME_FIELDS = (
-    "iso_date", "iso_datetime", "iso_weekday", "is_weekday",
-    "year", "month", "day", "hour", "minute", "second", "timestamp_ms",
-)  # fmt: skip
+_TIME_NUMBERS = ("iso_weekday", "year", "month", "day", "hour", "minute", "second", "timestamp_ms")
+_TIME_FIELDS = ("iso_date", "iso_datetime", "is_weekday", *_TIME_NUMBERS)
 _TIMES = ("job.start_time", "job.trigger.time", "backfill")
 FIXED = (
     *("job.id", "job.name", "job.run_id", "job.repair_count", "job.trigger.type"),
@@ -44,6 +42,15 @@ def written(*path: str) -> str:
 def is_reference(path: Path) -> bool:
     """Anything else between double braces stays as it was typed."""
     return path[0] in NAMESPACES or (len(path) == 1 and path[0] in OLD_FORMS)
+
+
+def is_always_a_number(path: Path) -> bool:
+    match path:
+        case ("job", "parameters", *_) | ("tasks", _, "values" | "output", *_) | ("input", *_):
+            return False
+        case (*_, last):
+            return last in _TIME_NUMBERS or last == "id" or last.endswith(("_id", "_count"))
+    return False
 
 
 def references_in(text: str) -> Iterator[Path]:

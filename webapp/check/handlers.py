@@ -1,0 +1,100 @@
+"""Failure handlers that run less often, or more often, than they seem to."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from webapp.check.finding import Finding, Fix, in_words, say, some
+from webapp.check.survey import ANY_FAILED, Survey, shown_by
+from webapp.model.graph import reachable
+from webapp.model.job import Task
+
+
+def handler_findings(survey: Survey) -> Iterator[Finding]:
+    behaviour = survey.behaviour
+    stoppers = cache(partial(_stoppers, survey))
+    for handler in (survey.job.tasks[key] for key in behaviour.handlers):
+        if handler.depends_on and handler.key not in behaviour.selection.absent:
+            yield from _on_untaken_branch(survey, handler)
+            if missed := _missed_by(survey, handler):
+                yield _misses(survey, handler, missed, stoppers())
+            yield from _fires_on_ancestor(survey, handler)
+
+
+def _stoppers(survey: Survey) -> set[str]:
+    """The tasks that do not always pass a parent's failure on."""
+    behaviour = survey.behaviour
+    stops = {k: survey.circuit.both(behaviour.sees_failure[k], -survey.counts_as_failed(k)) for k in behaviour.order}
+    return {*survey.circuit.examples(stops), *behaviour.selection.absent}
+
+
+def _missed_by(survey: Survey, handler: Task) -> list[str]:
+    behaviour = survey.behaviour
+    if handler.run_if != ANY_FAILED:
+        return []
+    failures = {key: behaviour.failed(key) for key in survey.in_order(behaviour.above(handler.key))}
+    return list(survey.circuit.examples(failures, -behaviour.started[handler.key]))
+
+
+def _misses(survey: Survey, handler: Task, missed: list[str], stoppers: set[str]) -> Finding:
+    behaviour, parents = survey.behaviour, survey.job.parents
+    fails, idle = survey.circuit.any(map(behaviour.failed, missed)), -behaviour.started[handler.key]
+    unhandled = survey.smallest(fails, idle, -behaviour.handled)
+    witness = unhandled or survey.smallest(fails, idle)
+    assert witness
+    reached = reachable(missed, survey.job.children) & behaviour.above(handler.key)
+    between = [key for key in survey.in_order(reached & stoppers) if not reached.isdisjoint(parents[key])]
+    likely = reached & {parent for key in between for parent in parents[key]}
+    watched = [key for key in survey.watching(missed, likely, idle) if key not in parents[handler.key]]
+    message = say(
+        "If {missed} fails, {handler} may not run: the failure can stop at {between}, and a handler sees only its "
+        "own parents.{others}",
+        missed=some(missed, " or "),
+        handler=handler.key,
+        between=some(between, " or "),
+        others="" if unhandled else " Another handler does run then.",
+    )
+    fix = Fix(say("Make it depend on {keys} too", keys=some(watched)), "add_parents", (handler.key, watched))
+    severity = "" if unhandled else "info"
+    return shown_by(
+        witness, "handler-misses-failure", handler.key, message, severity=severity, affected=tuple(missed), fix=fix
+    )
+
+
+def _fires_on_ancestor(survey: Survey, handler: Task) -> Iterator[Finding]:
+    started, (parent, *others) = survey.behaviour.started, set(survey.job.parents[handler.key])
+    if others:
+        return
+    if witness := survey.smallest(started[handler.key], -started[parent], survey.counts_as_failed(parent)):
+        message = (
+            f"{handler.key} also runs when {parent} never started, as when {in_words(witness.scenario)}: "
+            f"{survey.rules.states[witness.state(parent)].label} counts as failed."
+        )
+        yield shown_by(witness, "handler-fires-on-ancestor", handler.key, message)
+
+
+def _on_untaken_branch(survey: Survey, handler: Task) -> Iterator[Finding]:
+    behaviour, idle = survey.behaviour, -survey.behaviour.started[handler.key]
+    # With both outcomes it watches the If/else itself, and waits for neither branch.
+    outcomes = {
+        on.task_key: on.outcome
+        for on in handler.depends_on
+        if on.outcome and on.task_key in behaviour.took and survey.job.parents[handler.key].count(on.task_key) == 1
+    }
+    taken = {key: behaviour.took[key][outcomes[key]] for key in survey.in_order(outcomes)}
+    conditions = list(survey.circuit.examples(taken, idle))
+    if not conditions or not (witness := survey.smallest(taken[first := conditions[0]], idle)):
+        return
+    message = say(
+        "{handler} hangs off the {outcome} branch of {first}, but taking that branch does not run it: its Run if is "
+        "{label}, and an outcome is never a failure.{more}",
+        handler=handler.key,
+        outcome=outcomes[first],
+        first=first,
+        label=survey.label(handler),
+        more=say(" The same goes for {others}.", others=some(conditions[1:])) if conditions[1:] else "",
+    )
+    is_alone, fix = len(handler.depends_on) == 1, None
+    if is_alone or (len(outcomes) == 1 and survey.has_room):
+        label = "Run it on that branch" if is_alone else "Run a copy of it on that branch"
+        fix = Fix(label, "run_on_branch", (handler.key, first, outcomes[first]))
+    yield shown_by(witness, "handler-on-untaken-branch", handler.key, message, affected=tuple(conditions), fix=fix)

@@ -1,0 +1,69 @@
+"""Failures after which the run counts as a success, and nobody is told."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from webapp.check.circuit import FALSE, Example
+from webapp.check.finding import Finding, Fix, say, some
+from webapp.check.survey import ALL_DONE, Survey, shown_by
+from webapp.model.graph import reachable
+from webapp.model.states import EXCLUDED
+
+
+class _Masks:
+    """The tasks at which a failure can stop on its way to the leaves."""
+
+    def __init__(self, survey: Survey) -> None:
+        behaviour, job, both = survey.behaviour, survey.job, survey.circuit.both
+        self._above = behaviour.above
+        absent, sees = behaviour.selection.absent, behaviour.sees_failure
+        tolerant = [key for key in behaviour.order if job.tasks[key].run_if != survey.rules.default_run_if]
+        above_live = reachable((key for key in job.tasks if key not in absent), job.parents)
+        stops = [(key, both(sees[key], behaviour.started[key]), "can still run ({label})") for key in tolerant]
+        stops += [
+            (key, both(sees[key], behaviour.is_in(key, EXCLUDED)), "can be Excluded ({label})") for key in tolerant
+        ]
+        for key in survey.in_order(above_live.intersection(absent)):
+            below_failure = survey.circuit.any(map(survey.counts_as_failed, sorted(job.parents[key])))
+            stops.append((key, below_failure, "is Disabled, which hides that from the tasks below it"))
+        self._stops = [stop for stop in stops if stop[1] != FALSE]
+
+    def of(self, failed: str, example: Example) -> tuple[str, str]:
+        """The first below the failed task, and how it stops the failure."""
+        return next((key, how) for key, stops, how in self._stops if failed in self._above(key) and example(stops))
+
+
+def masked_failures(survey: Survey) -> Iterator[Finding]:
+    behaviour, circuit, masks = survey.behaviour, survey.circuit, _Masks(survey)
+    unheard = circuit.both(behaviour.fires("on_success"), -behaviour.notified, -behaviour.handled)
+    masked = circuit.examples({key: behaviour.failed(key) for key in behaviour.order}, unheard)
+    mask_of = {key: masks.of(key, example) for key, example in masked.items()}
+    # A mask whose own failure is masked further down belongs to that one's finding.
+    last_of: dict[str, str] = {}
+    for key in reversed(masked):
+        last_of[key] = last_of.get(mask_of[key][0], mask_of[key][0])
+    groups: dict[str, list[str]] = defaultdict(list)
+    for key in masked:
+        groups[last_of[key]].append(key)
+
+    for last in survey.in_order(groups):
+        keys = groups[last]
+        own = {mask_of[key][0] for key in keys}
+        how = next(mask_of[key][1] for key in keys if mask_of[key][0] == last)
+        witness = survey.smallest(unheard, circuit.any(map(behaviour.failed, keys)))
+        assert witness
+        message = say(
+            "If {keys} fails, the run can end {result}, because {mask} {how}.{more} That counts as a success: "
+            "no failure notification is sent and no handler runs.",
+            keys=some(keys, " or "),
+            result=survey.rules.states[witness.history.trace.result].label,
+            mask=last,
+            how=how.format(label=survey.label(survey.job.tasks[last])),
+            more=say(" Failures also stop at {others}.", others=some(survey.in_order(own - {last}))) * (len(own) > 1),
+        )
+        fix = None
+        # Any other condition was chosen to tolerate the failure, so failing the run is not clearly what is wanted.
+        if survey.has_room and all(survey.job.tasks[key].run_if == ALL_DONE for key in own):
+            parents = {parent for key in own for parent in survey.job.parents[key]}
+            fix = Fix("Add a last task that fails the run", "add_guard", (survey.watching(keys, parents, unheard),))
+        yield shown_by(witness, "masked-failure", last, message, affected=tuple(keys), fix=fix, subject=None)

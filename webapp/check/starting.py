@@ -1,0 +1,125 @@
+"""Tasks that start when they should not, or do not when they should."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from webapp.check.behaviour import Behaviour
+from webapp.check.circuit import FALSE
+from webapp.check.finding import Finding, Fix, in_words, say, some
+from webapp.check.survey import ALL_DONE, ANY_SUCCEEDED, Survey, shown_by
+from webapp.engine.references import suppliers, values_read
+from webapp.model.job import Task
+from webapp.model.states import EXCLUDED
+
+_UNSETTLED = "The docs do not settle this case."
+
+
+def never_runs(survey: Survey) -> Iterator[Finding]:
+    job = survey.job
+    dead = job.tasks.keys() - {task.key for task in survey.live} - survey.behaviour.selection.absent.keys()
+    if dead and (tasks := {key: _unhindered(task) for key, task in job.tasks.items()}) != job.tasks:
+        freed = Behaviour(replace(job, tasks=tasks))
+        dead -= freed.circuit.examples({key: freed.started[key] for key in survey.in_order(dead)}).keys()
+    witness = survey.smallest() if dead else None
+    for task, below in survey.topmost(dead):
+        assert witness
+        why, fix = _why_never(survey, task)
+        also = say(" Nor can {below} ever start.", below=some(below, " or ")) if below else ""
+        message = f"No combination of failures and branches starts {task.key}: {why}{also}"
+        yield shown_by(witness, "never-runs", task.key, message, affected=tuple(below), fix=fix)
+
+
+def _unhindered(task: Task, *, is_limited: bool = False) -> Task:
+    """Enabled, and able to fail if a timeout would end its retries."""
+    is_limited = is_limited or bool(task.timeout and (task.for_each or not task.retry_on_timeout))
+    loop = task.for_each and replace(task.for_each, task=_unhindered(task.worker, is_limited=is_limited))
+    retries = max(0, task.max_retries) if is_limited else task.max_retries
+    return replace(task, disabled=False, for_each=loop, max_retries=retries)
+
+
+def _branches(survey: Survey, task: Task) -> dict[str, int]:
+    """When each of the task's outcome edges is taken, by its name."""
+    edges = sorted((on.task_key, on.outcome) for on in task.depends_on if on.outcome)
+    return {f"{key} ({outcome})": survey.behaviour.took.get(key, {}).get(outcome, FALSE) for key, outcome in edges}
+
+
+def _why_never(survey: Survey, task: Task) -> tuple[str, Fix | None]:
+    branches, label = _branches(survey, task), survey.label(task)
+    is_default, is_handler = task.run_if == survey.rules.default_run_if, task.key in survey.behaviour.handlers
+    never = [name for name, literal in branches.items() if not survey.circuit.example(literal)]
+    if never and not is_handler and (is_default or len(never) == len(task.depends_on)):
+        return say("{edges} is never taken.", edges=f"the branch {never[0]}"), None
+    if is_default and len(branches) > 1 and not survey.circuit.example(*branches.values()):
+        why = say("{label} needs {edges} all at once, which cannot be. ", label=label, edges=some(list(branches)))
+        return why + _UNSETTLED, _as_or(task)
+    return f"its parents can never end in a way that meets {label}.", None
+
+
+def _as_or(task: Task) -> Fix | None:
+    is_clear = all(on.outcome for on in task.depends_on)
+    return Fix("Run it on either branch", "set_run_if", (task.key, ANY_SUCCEEDED)) if is_clear else None
+
+
+def outcomes_meant_as_or(survey: Survey) -> Iterator[Finding]:
+    circuit = survey.circuit
+    for task in survey.live:
+        branches = _branches(survey, task)
+        if len(branches) < 2 or task.run_if != survey.rules.default_run_if:
+            continue
+        # Where one branch lies inside all the others, "or" would make no sense.
+        if len(circuit.examples(branches, -circuit.all(branches.values()))) < len(branches):
+            continue
+        some_only = circuit.any(branches.values()), -circuit.all(branches.values())
+        if witness := survey.smallest(*some_only, survey.behaviour.is_in(task.key, EXCLUDED)):
+            message = say(
+                "{task} needs {edges} all at once, so it is Excluded when {when}. If either should do, use {label}. ",
+                task=task.key,
+                edges=some(list(branches)),
+                when=in_words(witness.scenario),
+                label=survey.rules.run_if[ANY_SUCCEEDED].label,
+            )
+            yield shown_by(witness, "outcomes-meant-as-or", task.key, message + _UNSETTLED, fix=_as_or(task))
+
+
+def excluded_cleanups(survey: Survey) -> Iterator[Finding]:
+    behaviour = survey.behaviour
+    idle = {task.key: -behaviour.started[task.key] for task in survey.live if task.run_if == ALL_DONE}
+    cleanups = set(survey.circuit.examples(idle))
+    excludable = survey.circuit.examples({k: behaviour.is_in(k, EXCLUDED) for k in behaviour.order}) if cleanups else {}
+    for task, below in survey.topmost(cleanups):
+        witness = survey.smallest(idle[task.key])
+        assert witness
+        message = say(
+            "{task} is {label}, yet it does not run when {when}: every parent is then Excluded or on a branch not "
+            "taken.{also}",
+            task=task.key,
+            label=survey.label(task),
+            when=in_words(witness.scenario),
+            also=say(" Below it, {below} can be Excluded too.", below=some(below)) if below else "",
+        )
+        steady = behaviour.above(task.key) - behaviour.selection.absent.keys() - excludable.keys()
+        anchor = survey.in_order(steady)[-1:]
+        fix = Fix(f"Make it depend on {anchor[0]} too", "add_parents", (task.key, anchor)) if anchor else None
+        if anchor and anchor[0] in survey.job.parents[task.key]:
+            fix = Fix(f"Make it depend on both outcomes of {anchor[0]}", "add_parents", (task.key, anchor))
+        yield shown_by(witness, "cleanup-can-be-excluded", task.key, message, affected=tuple(below), fix=fix)
+
+
+def missing_inputs(survey: Survey) -> Iterator[Finding]:
+    behaviour, started = survey.behaviour, survey.behaviour.started
+    for task in survey.live:
+        read = {key for key in values_read(task, survey.job) if key in behaviour.above(task.key)}
+        lacking = {key: -started[key] for key in survey.in_order(read - behaviour.selection.absent.keys())}
+        missing = list(survey.circuit.examples(lacking, started[task.key]))
+        if missing and (witness := survey.smallest(started[task.key], lacking[missing[0]])):
+            message = say(
+                "{task} reads a value from {first}, but can start although that task did not run, as when {when}."
+                "{then}{more}",
+                task=task.key,
+                first=missing[0],
+                when=in_words(witness.scenario),
+                then=" It then fails." if missing[0] in suppliers(task, survey.job) else "",
+                more=say(" It can also start without {others}.", others=some(missing[1:], " or ")) * (len(missing) > 1),
+            )
+            yield shown_by(witness, "runs-without-its-input", task.key, message, affected=tuple(missing))
