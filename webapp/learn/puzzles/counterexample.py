@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.check.behaviour import Behaviour
+from webapp.check.unknowns import typed
 from webapp.check.witness import Witness
-from webapp.engine.if_else import as_number
 from webapp.engine.references import references_in
-from webapp.engine.substitution import as_text
 from webapp.engine.wording import names
 from webapp.learn.puzzles.claims import Claim
 from webapp.learn.puzzles.values import Value
@@ -25,7 +23,10 @@ class Counterexample(Struct, frozen=True):
     """The task to watch; None for the run as a whole."""
 
 
-def counterexample(behaviour: Behaviour, values: Mapping[str, Value], claim: Claim, witness: Witness) -> Counterexample:
+def counterexample(
+    behaviour: Behaviour, values: Mapping[str, Value], claim: Claim, witness: Witness
+) -> Counterexample | None:
+    """None if the simulator does not run it that way, as when a job that an added task calls times out."""
     scenario, failing = witness.scenario, witness.failing
     givens = [f"{names(failing)} {'fail' if len(failing) > 1 else 'fails'}" if failing else "nothing fails"]
     # A witness leaves out a value that the job ignores, and ignoring it may be the very mistake.
@@ -35,11 +36,13 @@ def counterexample(behaviour: Behaviour, values: Mapping[str, Value], claim: Cla
         if path[0] == "job":
             scenario = replace(scenario, parameters=scenario.parameters | {path[2]: text})
         elif witness.example(behaviour.started[path[1]]):
-            scenario = _scripted(scenario, path[1], Script(values={path[3]: _as_set(text)}))
+            scenario = _scripted(scenario, path[1], Script(values={path[3]: typed(text)}))
         else:
             continue
         givens.append(f"`{name}` is `{text}`")
     world = World(behaviour.job, scenario)
+    if any(state != witness.state(key) for key, state in world.states.items()):
+        return None
     if claim.fact == "after" and not _overtakes(world, *claim.about):
         slow = claim.about[1]
         world = World(world.job, _scripted(scenario, slow, Script(duration=world.trace.end + DEFAULT_DURATION)))
@@ -50,15 +53,6 @@ def counterexample(behaviour: Behaviour, values: Mapping[str, Value], claim: Cla
 
 def _scripted(scenario: Scenario, key: str, script: Script) -> Scenario:
     return replace(scenario, tasks=Script(tasks={key: script}).over(Script(tasks=scenario.tasks)).tasks)
-
-
-def _as_set(text: str) -> object:
-    """A notebook sets a number as a number, unless that would lose its spelling."""
-    try:
-        number = msgspec.json.decode(text)
-    except msgspec.DecodeError:
-        return text
-    return number if as_number(text) is not None and as_text(number) == text else text
 
 
 def _overtakes(world: World, second: str, first: str) -> bool:
