@@ -2,9 +2,9 @@
 
 import { dress } from "./reel.js";
 
-const form = document.querySelector("form.asking");
-const fields = [...(form?.querySelectorAll("input[name=given]") ?? [])];
-const confirmation = form?.querySelector("[data-confirms]");
+let form = null;
+let fields = [];
+let confirmation = null;
 
 function showWhetherWhole(moveOn = true) {
   confirmation.disabled = fields.some((field) => !field.value);
@@ -65,4 +65,15 @@ function ordering() {
   show(false);
 }
 
-({ paint: painting, order: ordering })[form?.dataset.form]?.();
+/** Takes up the question on the page, unless it has already. */
+export function startAnswering() {
+  const found = document.querySelector("form.asking:not([hidden] *)");
+  if (!found || found === form) return;
+  form = found;
+  fields = [...form.querySelectorAll("input[name=given]")];
+  confirmation = form.querySelector("[data-confirms]");
+  ({ paint: painting, order: ordering })[form.dataset.form]?.();
+}
+
+document.addEventListener("htmx:after:swap", startAnswering);
+startAnswering();

@@ -40,11 +40,19 @@ document.addEventListener(
   true,
 );
 
-document.addEventListener("click", async (event) => {
+document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-copy]");
-  if (!link || !navigator.clipboard) return;
+  if (!link) return;
   event.preventDefault();
-  await navigator.clipboard.writeText(link.href);
+  // A page served over plain HTTP to the room has no `navigator.clipboard`.
+  const copy = (copying) => {
+    copying.preventDefault();
+    copying.clipboardData.setData("text/plain", link.href);
+  };
+  document.addEventListener("copy", copy);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", copy);
+  if (!copied) return prompt("Copy this link:", link.href);
   link.closest("dialog")?.close();
   showNotice("The link is on the clipboard.");
 });

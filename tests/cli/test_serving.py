@@ -6,11 +6,13 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
 from click.testing import CliRunner
 
-from webapp.cli import main
+from webapp.cli import main, serving
+from webapp.views import door
 
 
 def fetch(url, form=None):
@@ -50,9 +52,15 @@ def test_a_port_in_use_is_named(tmp_path):
     assert f"Cannot listen on 127.0.0.1, port {port}" in result.stderr
 
 
-def test_only_loopback_is_listened_on(tmp_path, monkeypatch):
-    # Should the refusal ever go, the test fails here rather than open a port.
-    monkeypatch.delattr(socket, "create_server")
+def test_any_address_but_loopback_is_shared(tmp_path, monkeypatch):
+    served = []
+    # Whatever is asked for, the test listens on loopback.
+    monkeypatch.setattr(serving, "_listen", lambda *_: socket.create_server(("127.0.0.1", 0)))
+    monkeypatch.setattr(door, "network_addresses", lambda: ["192.0.2.7"])
+    monkeypatch.setattr(door, "serve_on", lambda app, listener, *_: SimpleNamespace(run=lambda: served.append(app)))
     result = CliRunner().invoke(main, ["serve", "--host", "0.0.0.0", "--data", str(tmp_path), "--no-browser"])
-    assert result.exit_code == 2
-    assert "loopback only" in result.stderr
+    assert "shared at http://192.0.2.7:" in result.stdout
+    owner, stranger = served[0].test_client(), served[0].test_client()
+    assert owner.get(re.search(r"/enter/\S+", result.stdout)[0]).location == "/"
+    job = owner.post("/jobs").location
+    assert (owner.get(job).status_code, stranger.get(job).status_code) == (200, 404)

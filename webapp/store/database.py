@@ -1,5 +1,6 @@
 """Opening the database, and bringing it up to date."""
 
+import secrets
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from platformdirs import user_data_path
-from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, insert, make_url, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from webapp.model.errors import BadInputError
-from webapp.store.tables import new_id, workspaces
+from webapp.store.tables import new_id, secrets_table, workspaces
+
+_MIGRATION_LOCK = 0xDA6914
 
 
 def default_url(folder: Path | None = None) -> URL:
@@ -25,17 +28,19 @@ def default_url(folder: Path | None = None) -> URL:
 
 def open_database(url: str | URL) -> Engine:
     try:
-        engine = create_engine(url)
-        if engine.dialect.name == "sqlite":
-            event.listen(engine, "connect", _configure_sqlite)
-            event.listen(engine, "begin", _begin_sqlite)
+        engine = _engine_for(make_url(url))
         config = Config()
         config.set_main_option("script_location", "webapp.store:migrations")
         with engine.begin() as connection:
+            if engine.dialect.name == "postgresql":
+                # Several processes may start at once.
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
             if not connection.scalar(select(workspaces.c.id).where(workspaces.c.role == "owner")):
                 connection.execute(insert(workspaces).values(id=new_id(), role="owner"))
+            if not connection.scalar(select(secrets_table.c.name).filter_by(name="key")):
+                connection.execute(insert(secrets_table).values(name="key", value=secrets.token_hex(32)))
     except CommandError:
         raise BadInputError("This database was written by a newer Dagplay. Upgrade Dagplay to open it.") from None
     except (SQLAlchemyError, ImportError, ValueError) as error:
@@ -43,6 +48,29 @@ def open_database(url: str | URL) -> Engine:
             f"Cannot open the database: {error.orig if isinstance(error, DBAPIError) else error}"
         ) from None
     return engine
+
+
+def _engine_for(url: URL) -> Engine:
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        if "+" not in url.drivername:
+            url = url.set(drivername="postgresql+psycopg")
+        engine = create_engine(url, pool_size=8, pool_pre_ping=True)
+        event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
+        return engine
+    engine = create_engine(url)
+    if engine.dialect.name == "sqlite":
+        event.listen(engine, "connect", _configure_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def _without_nul(_connection: object, _cursor: object, statement: str, values: Any, *_: object) -> tuple[str, Any]:
+    """PostgreSQL's text cannot hold it. Only names and labels are text here; sources are stored as bytes."""
+
+    def cleaned(row: dict[str, Any]) -> dict[str, Any]:
+        return {name: value.replace("\0", "\ufffd") if type(value) is str else value for name, value in row.items()}
+
+    return statement, cleaned(values) if isinstance(values, dict) else list(map(cleaned, values)) or values
 
 
 def owner_workspace(engine: Engine) -> str:

@@ -84,7 +84,7 @@ class RunStore:
         """The run's id. The same job and scenario always give the same run, so a repeat of the last one is not kept."""
         blob = packed(record)
         with self._engine.begin() as connection:
-            if not connection.scalar(select(job_table.c.id).where(self._my_job)):
+            if not connection.scalar(select(job_table.c.id).where(self._my_job).with_for_update()):
                 raise StaleEditError
             last = connection.execute(select(runs).where(self._mine).order_by(runs.c.number.desc()).limit(1)).first()
             if last and last.record == blob:

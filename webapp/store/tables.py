@@ -28,11 +28,19 @@ workspaces = Table(
     metadata,
     Column("id", String(32), primary_key=True),
     Column("role", String(16), unique=True),
+    # Links and cookies carry it, so raising it revokes them all.
+    Column("epoch", Integer, nullable=False, server_default="0"),
+    Column("report", LargeBinary),
+)
+
+secrets_table = Table(
+    "secrets", metadata, Column("name", String(32), primary_key=True), Column("value", Text, nullable=False)
 )
 
 
 def _owned() -> tuple[Column[str], Column[str]]:
-    return Column("id", String(32), primary_key=True), Column("workspace", ForeignKey("workspaces.id"), nullable=False)
+    workspace: Column[str] = Column("workspace", ForeignKey("workspaces.id"), nullable=False, index=True)
+    return Column("id", String(32), primary_key=True), workspace
 
 
 jobs = Table(
@@ -108,6 +116,60 @@ questions = Table(
     Column("title", Text, nullable=False),
     Column("content", LargeBinary, nullable=False),
     Column("created", Float, nullable=False),
+)
+
+classes = Table(
+    "classes",
+    metadata,
+    *_owned(),
+    # Null once the class has ended.
+    Column("code", String(8), unique=True),
+    Column("title", Text, nullable=False),
+    Column("locked", Boolean, nullable=False),
+    # Counts the changes that students must see.
+    Column("version", Integer, nullable=False),
+    Column("scene", LargeBinary),
+    # The round on screen; null while the scene is.
+    Column("round", String(32)),
+    Column("created", Float, nullable=False),
+)
+
+participants = Table(
+    "participants",
+    metadata,
+    *_owned(),
+    Column("classroom", ForeignKey("classes.id"), nullable=False),
+    Column("visitor", String(32), nullable=False),
+    Column("nickname", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    Column("created", Float, nullable=False),
+    UniqueConstraint("classroom", "visitor"),
+    UniqueConstraint("classroom", "folded"),
+)
+
+rounds = Table(
+    "rounds",
+    metadata,
+    *_owned(),
+    Column("classroom", ForeignKey("classes.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("question", LargeBinary, nullable=False),
+    Column("phase", String(16), nullable=False),
+    # The set that the question is from, if any.
+    Column("source", Text, nullable=False),
+    Column("repeats", String(32)),
+    UniqueConstraint("classroom", "number"),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    *_owned(),
+    Column("round", ForeignKey("rounds.id"), nullable=False),
+    Column("participant", ForeignKey("participants.id"), nullable=False),
+    Column("given", Text, nullable=False),
+    UniqueConstraint("round", "participant"),
 )
 
 

@@ -15,7 +15,9 @@ from webapp.formats.document import MAX_FILE_BYTES
 from webapp.model.task_types import task_type
 from webapp.store.jobs import JobStore
 from webapp.views import (
+    access,
     before_after,
+    cases,
     check,
     compare,
     design,
@@ -28,14 +30,16 @@ from webapp.views import (
     home,
     opening,
     replay,
+    room,
     rules,
     runs,
     sharing,
 )
+from webapp.views.hosting import Hosting
 from webapp.views.learning import lessons, mock_tests, practice, puzzles, questions
 
 
-def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
+def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hosting | None = None) -> Flask:
     app = Flask(
         "webapp",
         template_folder=str(files("webapp.templates")),
@@ -47,6 +51,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
         MAX_CONTENT_LENGTH=3 * MAX_FILE_BYTES, MAX_FORM_MEMORY_SIZE=3 * MAX_FILE_BYTES, MAX_FORM_PARTS=10_000
     )
     app.extensions["jobs"] = JobStore(engine)
+    app.extensions["hosting"] = hosting or Hosting()
     app.extensions["checkout"] = checkout
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
@@ -61,6 +66,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     guard.install(app)
+    access.install(app, app.extensions["jobs"])
     errors.install(app)
     workbench = (
         home,
@@ -73,13 +79,15 @@ def create_app(engine: Engine, checkout: Checkout | None = None) -> Flask:
         before_after,
         export,
         sharing,
+        cases,
         downloads,
         diagrams,
     )
-    for page in (*workbench, rules, lessons, questions, practice, puzzles, mock_tests):
+    for page in (*workbench, room, rules, lessons, questions, practice, puzzles, mock_tests):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")
+    @access.anonymous
     def palette() -> Response:
         css = render_template("palette.css", colours=COLOURS, colour=lambda name: f"var(--{name})")
         return Response(css, mimetype="text/css")

@@ -14,14 +14,18 @@ STALE = "This job was changed in another tab, so your last change was not made."
 def install(app: Flask) -> None:
     app.register_error_handler(BadInputError, lambda error: _refusal(str(error), 422))
     app.register_error_handler(StaleEditError, lambda _: _refusal(f"{STALE} Reload to see it as it is now.", 409))
-    app.register_error_handler(
-        RequestEntityTooLarge, lambda _: _refusal(f"That is more than the limit of {MAX_FILE_BYTES // 2**20} MB.", 413)
-    )
+    app.register_error_handler(RequestEntityTooLarge, _too_large)
     app.register_error_handler(HTTPException, lambda error: _refusal(error.description, error.code))
     app.register_error_handler(DBAPIError, _database_failed)
     app.register_error_handler(
         500, lambda _: _refusal("Dagplay hit a fault of its own. The details are in the terminal that started it.", 500)
     )
+
+
+def _too_large(error: RequestEntityTooLarge) -> Response:
+    if error.description != RequestEntityTooLarge.description:
+        return _refusal(error.description, 413)
+    return _refusal(f"That is more than the limit of {MAX_FILE_BYTES // 2**20} MB.", 413)
 
 
 def _database_failed(error: DBAPIError) -> Response:
@@ -33,5 +37,5 @@ def _refusal(message: str, status: int) -> Response:
     if "HX-Request" not in request.headers:
         return make_response(render_template("error.html", message=message, status=status), status)
     # A refused edit is an ordinary answer, and browsers log every 4xx as an error.
-    expected = status in (409, 413, 422)
+    expected = status in (409, 413, 422, 429)
     return Response(message, 200 if expected else status, {"Dagplay-Refused": str(status)}, mimetype="text/plain")

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Container
 
+import segno
 from markupsafe import Markup, escape
 
 from webapp.diagram.lettering import fitted, printable
@@ -58,5 +59,26 @@ def utc(moment: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(moment))
 
 
-_ALL = (about, ago, as_text, breakable, clock, counted, event_name, fitted, printable, prose, sentence, span, utc)
+def qr_code(url: str) -> tuple[int, str]:
+    """Its width in modules, with the quiet zone, and the SVG path of its dark ones."""
+    rows = list(map(list, segno.make(url, error="m", micro=False).matrix_iter()))
+    return len(rows), "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)
+
+
+_ALL = (
+    qr_code,
+    about,
+    ago,
+    as_text,
+    breakable,
+    clock,
+    counted,
+    event_name,
+    fitted,
+    printable,
+    prose,
+    sentence,
+    span,
+    utc,
+)
 FILTERS: dict[str, Callable[..., object]] = {each.__name__: each for each in _ALL}

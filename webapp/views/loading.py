@@ -1,6 +1,6 @@
 """Finding the job that a URL names: a saved one, or a sample or puzzle that nobody has edited yet."""
 
-from flask import abort, current_app
+from flask import abort, g
 
 from webapp.formats.samples import samples
 from webapp.formats.scenarios import scenario_text
@@ -12,7 +12,8 @@ PUZZLE_PREFIX = "puzzle-"
 
 
 def job_store() -> JobStore:
-    store: JobStore = current_app.extensions["jobs"]
+    """The workspace of whoever is asking."""
+    store: JobStore = g.store
     return store
 
 

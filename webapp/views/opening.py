@@ -1,6 +1,5 @@
 """Opening files, folders, links and exports, and the page that says what came of it."""
 
-import secrets
 from pathlib import PurePath
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
@@ -18,6 +17,9 @@ from webapp.model.errors import BadInputError
 from webapp.store.archive import MAX_ARCHIVE_BYTES, import_archive, is_archive, read_archive
 from webapp.store.importing import Imported, Outcome, import_jobs
 from webapp.store.recorded import import_run
+from webapp.store.tables import packed, unpacked
+from webapp.store.visitors import keep_report, last_report
+from webapp.views.access import is_owner, upload_limit
 from webapp.views.loading import job_store
 from webapp.views.navigation import go_to
 from webapp.views.sharing import is_shared, open_shared
@@ -25,7 +27,6 @@ from webapp.views.sharing import is_shared, open_shared
 blueprint = Blueprint("opening", __name__)
 
 PASTED = "Pasted text"
-_MOST_REPORTS = 20
 
 
 class Report(Struct, frozen=True):
@@ -35,8 +36,9 @@ class Report(Struct, frozen=True):
 
 
 def checkout() -> Checkout | None:
+    """The files that the app was started on, which are the owner's alone."""
     found: Checkout | None = current_app.extensions.get("checkout")
-    return found
+    return found if is_owner() else None
 
 
 def landing(report: Report, job_id: str | None = None) -> str:
@@ -46,12 +48,8 @@ def landing(report: Report, job_id: str | None = None) -> str:
         outcome = meant[0].outcome
         is_news = outcome not in (Outcome.NEW, Outcome.UNCHANGED)
         return url_for("design.page", job_id=meant[0].id, opened=outcome.value if is_news else None)
-    # A report is news, so it need not outlive the process. The jobs themselves are saved.
-    reports: dict[str, Report] = current_app.extensions.setdefault("reports", {})
-    for old in list(reports)[:-_MOST_REPORTS]:
-        reports.pop(old, None)
-    reports[token := secrets.token_hex(10)] = report
-    return url_for("opening.picker", token=token)
+    keep_report(job_store().engine, job_store().workspace, packed(report))
+    return url_for("opening.picker")
 
 
 def reopen(started_on: Checkout) -> Report:
@@ -61,7 +59,7 @@ def reopen(started_on: Checkout) -> Report:
 
 @blueprint.post("/jobs/open")
 def open_files() -> Response:
-    request.max_content_length = MAX_ARCHIVE_BYTES
+    request.max_content_length = upload_limit(MAX_ARCHIVE_BYTES)
     uploads = {each.filename: each.read() for each in request.files.getlist("file") if each.filename}
     pasted = not uploads
     if pasted and (text := request.form.get("text", "")).strip():
@@ -108,11 +106,12 @@ def read_again() -> Response:
     return go_to(landing(reopen(started_on), request.form.get("job")))
 
 
-@blueprint.get("/opened/<token>")
-def picker(token: str) -> Response | str:
-    report: Report | None = current_app.extensions.get("reports", {}).get(token)
-    if report is None:
+@blueprint.get("/opened")
+def picker() -> Response | str:
+    kept = last_report(job_store().engine, job_store().workspace)
+    if kept is None:
         return redirect(url_for("home.page"))
+    report = unpacked(kept, Report)
     listed = {job.id: job for job in job_store().listing() if not job.deleted}
     jobs = [(listed[job.id], job.outcome) for job in report.jobs if job.id in listed]
     return render_template("picker.html", report=report, jobs=jobs)

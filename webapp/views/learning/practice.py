@@ -11,6 +11,7 @@ from webapp.learn.progress import MASTERED
 from webapp.learn.puzzles import puzzles
 from webapp.model.errors import BadInputError
 from webapp.store.archive import MAX_ARCHIVE_BYTES, import_archive, read_archive
+from webapp.views.access import upload_limit
 from webapp.views.learning.learner import current_progress, progress_store
 from webapp.views.learning.puzzles import next_unsolved
 from webapp.views.learning.questions import MADE
@@ -41,7 +42,7 @@ def page() -> str:
 
 @blueprint.post("/practice/import")
 def bring_in() -> Response:
-    request.max_content_length = MAX_ARCHIVE_BYTES
+    request.max_content_length = upload_limit(MAX_ARCHIVE_BYTES)
     upload = request.files.get("file")
     if not upload or not upload.filename:
         raise BadInputError("Choose a file that Dagplay exported.")
