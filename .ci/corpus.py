@@ -33,6 +33,10 @@ SAID_OF = {
 """Dagplay's words for each cause that the manifest gives."""
 
 
+HAZARDS = {"packt__8.4_conditional-branching.yml": ("Cleanup", "handler-on-untaken-branch")}
+"""Faults that these files are known to have."""
+
+
 def dagplay(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
@@ -56,6 +60,8 @@ def faults_of_file(path, entry):
     shown = dagplay("show", path, "--json")
     if not entry["valid"]:
         yield from unnamed(entry, shown.stderr)
+    if shown.exit_code and not dagplay("check", path).exit_code:
+        yield "is refused, and yet passes its check"
     if shown.exit_code:
         if shown.exit_code != 2 or not shown.stderr or (entry["valid"] and entry["jobs"]):
             yield f"refused: {shown.stderr}"
@@ -84,7 +90,8 @@ def faults_of_jobs(path):
         opened = open_path(path, target)
         yield from opened.problems[broken:]
         for source in opened.sources:
-            faults = (*faults_in_running(path, source), *faults_in_round_trip(source), *faults_in_editing(source))
+            faults = (*faults_in_running(path, source), *faults_in_checking(path, source))
+            faults += (*faults_in_round_trip(source), *faults_in_editing(source))
             yield from (f"job {source.job}, target “{target}”: {fault}" for fault in faults)
 
 
@@ -98,6 +105,21 @@ def faults_in_running(path, source):
         yield f"with nothing injected, {json.loads(ran.stdout)['why']}"
     else:
         ElementTree.parse(scratch / "job.svg")
+
+
+def faults_in_checking(path, source):
+    chosen = (path, "--job", source.job, "--target", source.target)
+    checked = dagplay("check", *chosen, "--json", "--fail-on", "never")
+    if checked.exit_code:
+        yield checked.stderr
+        return
+    findings = json.loads(checked.stdout)["findings"]
+    if path.name in HAZARDS and HAZARDS[path.name] not in [(each["task"], each["rule"]) for each in findings]:
+        yield f"lacks the finding {HAZARDS[path.name]}"
+    for finding in (each for each in findings if each["scenario"] is not None):
+        (scratch / "scenario.json").write_text(json.dumps(finding["scenario"]))
+        if (ran := dagplay("run", *chosen, "--scenario", scratch / "scenario.json")).exit_code:
+            yield f"the scenario of {finding['rule']} does not run: {ran.stderr}"
 
 
 def faults_in_round_trip(source):

@@ -13,6 +13,8 @@ from pysat.solvers import Solver
 
 TRUE, FALSE = 1, -1
 _FEW = 60
+_WORTH_A_PASS = 4
+"""Evaluating every gate takes about as long as this many calls of the solver."""
 
 Key = TypeVar("Key", bound=Hashable)
 Example = Callable[[int], bool]
@@ -27,6 +29,7 @@ class Circuit:
         self._gates: dict[frozenset[int], int] = {}
         self._examples = 1
         """Example 0 has every input at its default."""
+        self._ready: dict[int, Example] = {}
         self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
         self._told = TRUE
 
@@ -63,14 +66,16 @@ class Circuit:
     def differ(self, first: int, second: int) -> int:
         return self.any((self.both(first, -second), self.both(-first, second)))
 
-    def _together(self, literals: Iterable[int]) -> int:
-        bits, known = -1, self._bits
+    def _together(self, literals: Iterable[int], known: Sequence[int] = ()) -> int:
+        bits, known = -1, known or self._bits
         for literal in literals:
             bits &= known[literal] if literal > 0 else ~known[-literal]
         return bits
 
     def _ready_made(self, position: int) -> Example:
-        return lambda literal: bool(self._bits[abs(literal)] >> position & 1) == (literal > 0)
+        """The same object each time, so that what is worked out from an example can be kept."""
+        bits, mask = self._bits, 1 << position
+        return self._ready.setdefault(position, lambda literal: bool(bits[abs(literal)] & mask) == (literal > 0))
 
     def ready_made(self, *literals: int) -> Iterator[Example]:
         """The ready-made examples in which all of these hold, the one with no fault first."""
@@ -122,6 +127,7 @@ class Circuit:
         for key, literal in wanted.items():
             if bits := allowed & self._together((literal,)):
                 found[key] = self._ready_made((bits & -bits).bit_length() - 1)
+        yields_many = True
         while open_ones := {key: literal for key, literal in wanted.items() if key not in found and literal != FALSE}:
             # One call shows that none of them can hold, which is the usual answer by now.
             switch = self.free()
@@ -131,7 +137,34 @@ class Circuit:
             if example is None:
                 break
             found |= {key: example for key, literal in open_ones.items() if example(literal)}
+            rest = {key: literal for key, literal in open_ones.items() if key not in found}
+            if yields_many and len(rest) > 2 * _WORTH_A_PASS:
+                found |= (nearby := self._one_flip_from(example, rest, given))
+                yields_many = len(nearby) > 1
         return {key: found[key] for key in wanted if key in found}
+
+    def _one_flip_from(self, example: Example, wanted: Mapping[Key, int], given: Sequence[int]) -> dict[Key, Example]:
+        """Tries at once every assignment that differs in one input. Asking the solver for each is far slower."""
+        bits, flips = [0, -1], 0
+        for gate in range(len(bits), len(self._bits)):
+            if inputs := self._inputs[gate]:
+                bits.append(self._together(inputs, bits))
+            else:
+                bits.append(-example(gate) ^ 1 << flips)
+                flips += 1
+
+        def at(mask: int) -> Example:
+            def holds(literal: int) -> bool:
+                for gate in range(len(bits), abs(literal) + 1):
+                    inputs = self._inputs[gate]
+                    bits.append(self._together(inputs, bits) if inputs else -(self._bits[gate] & 1))
+                return bool(bits[abs(literal)] & mask) == (literal > 0)
+
+            return holds
+
+        allowed = self._together(given, bits)
+        holding = {key: allowed & self._together((literal,), bits) for key, literal in wanted.items()}
+        return {key: at(where & -where) for key, where in holding.items() if where}
 
     def enough(self, literals: Sequence[int], goal: int) -> list[int]:
         """Some of `literals` that ensure the goal, as all of them must. If they are few, none is to spare."""

@@ -46,6 +46,7 @@ class Witnesses:
         self.behaviour, self._job = behaviour, behaviour.job
         self._unknowns = behaviour.inputs.unknowns
         self._simulated: dict[str, History] = {}
+        self._confirmed: dict[Example, Witness] = {}
 
     @cached_property
     def _operands(self) -> dict[str, list[str]]:
@@ -92,6 +93,11 @@ class Witnesses:
         return self.confirmed(example) if example else None
 
     def confirmed(self, example: Example) -> Witness:
+        if example not in self._confirmed:
+            self._confirmed[example] = self._staged(example)
+        return self._confirmed[example]
+
+    def _staged(self, example: Example) -> Witness:
         for scenario in self._scenarios(example):
             with suppress(BadInputError):
                 if (text := repr(scenario)) not in self._simulated:

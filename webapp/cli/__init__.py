@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from webapp.cli.checking import check
 from webapp.cli.drawing import draw
 from webapp.cli.printing import plain
 from webapp.cli.quizzing import quiz
@@ -36,7 +37,7 @@ class _Dagplay(click.Group):
 
 @click.group(
     cls=_Dagplay,
-    commands=[serve, show, run, draw, test, quiz],
+    commands=[serve, show, run, draw, test, check, quiz],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="dagplay")

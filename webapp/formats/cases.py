@@ -11,13 +11,16 @@ from webapp.engine.platforms import rules_for
 from webapp.engine.result import TASK_FIELDS, result_of
 from webapp.engine.simulate import simulate
 from webapp.formats.document import Document, Field
+from webapp.formats.exporting import named_settings
 from webapp.formats.files import read_file, read_source
 from webapp.formats.job_reader import read_job
-from webapp.formats.scenarios import read_scenario
-from webapp.formats.source import linked_job_of
+from webapp.formats.scenarios import read_scenario, scenario_data
+from webapp.formats.source import SourceFile, linked_job_of
+from webapp.formats.writing import block_yaml
 from webapp.model.errors import BadInputError, suggestion
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
+from webapp.model.trace import Trace
 
 
 class Case(Struct, frozen=True):
@@ -36,11 +39,14 @@ class Case(Struct, frozen=True):
 
 
 def read_cases(path: str | Path) -> list[Case]:
-    file = read_file(path)
+    return _cases_in(read_file(path), Path(path).parent)
+
+
+def _cases_in(file: SourceFile, folder: Path) -> list[Case]:
     root = Document(file.path, file.text).root
     if not root.is_list or not root.items():
         raise BadInputError(f"{file.path} holds no cases. A case file is a list of {{name, job, scenario, expect}}.")
-    return [_case(field, Path(path).parent, f"case {number}") for number, field in enumerate(root.items(), 1)]
+    return [_case(field, folder, f"case {number}") for number, field in enumerate(root.items(), 1)]
 
 
 def _case(field: Field, folder: Path, default_name: str) -> Case:
@@ -90,6 +96,32 @@ def _expected_tasks(field: Field, job: Job) -> dict[str, Any]:
         if expected["tasks"] and (child := job.tasks[key].child):
             tasks[key]["tasks"] = _expected_tasks(expected["tasks"], child)
     return tasks
+
+
+def run_data(job: Job, scenario: Scenario) -> dict[str, Any]:
+    """The `job`, `jobs` and `scenario` of a case."""
+    called, callers = {}, [job]
+    while callers:
+        for task in (each.worker for each in callers.pop().tasks.values()):
+            if task.child and task.job_id not in called:
+                called[task.job_id] = named_settings(task.child)
+                callers.append(task.child)
+    return {"job": named_settings(job)} | ({"jobs": called} if called else {}) | {"scenario": scenario_data(scenario)}
+
+
+def case_text(name: str, job: Job, scenario: Scenario, trace: Trace) -> str:
+    """A case file that expects this run to end as it did. The job's settings must have their variables put in."""
+    result = result_of(trace, job, rules_for(job.platform, scenario.other_readings))
+    tasks = {
+        key: {"state": task["state"], "outcome": task["outcome"]} if task.get("outcome") else task["state"]
+        for key, task in result["tasks"].items()
+    }
+    expect = {"result": result["result"], "duration": result["duration"], "tasks": tasks}
+    text = block_yaml([{"name": name, **run_data(job, scenario), "expect": expect}])
+    [case] = _cases_in(SourceFile("The case", text), Path())
+    if wrong := differences(case.expect, case.run()):
+        raise BadInputError(f"This run cannot be saved as a case, because it now goes another way ({wrong[0]}).")
+    return text
 
 
 def differences(expected: dict[str, Any], actual: dict[str, Any], path: str = "") -> list[str]:

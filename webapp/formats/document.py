@@ -11,7 +11,7 @@ from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Placed, Scalar
 from webapp.formats.parsing import parse_json, parse_yaml
 from webapp.formats.reparsing import reparsed
 from webapp.formats.slips import ODD_SPACE, ODD_SPACE_ADVICE, unfenced
-from webapp.model.errors import BadInputError, suggestion
+from webapp.model.errors import BadInputError, Fault, suggestion
 from webapp.model.times import LONGEST, tidy
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -58,8 +58,8 @@ class Document:
         except SyntaxFaultError as fault:
             if template := _TEMPLATE.search(self.text):
                 message = f"This is a template that has not been rendered: it still holds {template[0]}…"
-                raise BadInputError(f"{self.place(template.start())}: {message}") from None
-            raise BadInputError(f"{self.place(fault.offset)}: {fault}") from None
+                raise Field(self, None, "", template.start()).error(message) from None
+            raise Field(self, None, "", fault.offset).error(str(fault)) from None
 
     @property
     def root(self) -> "Field":
@@ -124,9 +124,12 @@ class Field:
         end = self._written.end - 1 if self._written else 0
         return self.document.line(self.offset), self.document.line(max(self.offset, end))
 
-    def say(self, message: str) -> str:
+    def fault(self, message: str, task: str | None = None, *, is_outcome: bool = False) -> Fault:
         advice = f" {ODD_SPACE_ADVICE}" if ODD_SPACE.search(message) else ""
-        return f"{self.document.place(self.offset)}: {message}{advice}"
+        return Fault(message + advice, self.document.name, self.document.line(self.offset), task, is_outcome)
+
+    def say(self, message: str) -> str:
+        return str(self.fault(message))
 
     def key_error(self, key: str, message: str) -> BadInputError:
         """An error on the line of one of this mapping's keys, which its value may start below."""
@@ -137,7 +140,8 @@ class Field:
         return Field(self.document, None, key, offset).error(message)
 
     def error(self, message: str) -> BadInputError:
-        return BadInputError(self.say(message))
+        fault = self.fault(message)
+        return BadInputError(str(fault), [fault])
 
     def _must_be(self, wanted: str) -> BadInputError:
         found = (

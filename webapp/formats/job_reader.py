@@ -7,12 +7,13 @@ from typing import Any
 from webapp.engine.platforms import DEFAULT_PLATFORM, PLATFORMS, rules_for
 from webapp.engine.references import BUNDLE_VARIABLE
 from webapp.formats.document import Field, folded
+from webapp.formats.edge_reader import edge_faults, read_edge
 from webapp.formats.nodes import TEXT_KEYS, Mapping, Sequence
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
 from webapp.formats.unfilled import REQUIRED
-from webapp.model.errors import BadInputError, suggestion
+from webapp.model.errors import BadInputError, Fault
 from webapp.model.graph import find_cycle
-from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications, Settings, Task
+from webapp.model.job import Condition, ForEach, Job, Notifications, Settings, Task
 from webapp.model.nested import value_at
 from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES, task_type
 
@@ -65,7 +66,7 @@ class _Reader:
         self._field = field
         self._platform = field["platform"].one_of(PLATFORMS, DEFAULT_PLATFORM)
         self._rules = rules_for(self._platform)
-        self._problems: list[str] = []
+        self._problems: list[Fault] = []
         self._notes: list[str] = []
         self._edges = 0
         self._places: dict[str, Field] = {}
@@ -103,11 +104,11 @@ class _Reader:
             notes=(*self._notes, *self._variables_note()),
         )
         for task, each in zip(tasks, listed, strict=False):
-            self._check_edges(task, each, job)
+            self._problems += edge_faults(task, each, job, suggests=len(self._problems) < _MOST_SUGGESTIONS)
         if not self._problems and (cycle := find_cycle(job.parents)):
-            self._problems.append(self._places[cycle[0]].say(f"These tasks form a cycle: {' → '.join(cycle)}."))
+            self._problems.append(self._places[cycle[0]].fault(f"These tasks form a cycle: {' → '.join(cycle)}."))
         if self._problems:
-            raise BadInputError(listed_problems(self._problems))
+            raise BadInputError(listed_problems(list(map(str, self._problems))), self._problems)
         return job
 
     def _variables_note(self) -> list[str]:
@@ -149,7 +150,7 @@ class _Reader:
         key = _OLD_TASK_KEY if single else self._key(field)
         kinds = [name for name in members if name.endswith("_task") and field[name]]
         if len(kinds) > 1:
-            self._problems.append(field.say(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
+            self._problems.append(field.fault(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
         kind = kinds[0] if kinds else ""
         body = field[kind]
         for name in members:
@@ -175,7 +176,7 @@ class _Reader:
         return Task(
             key=key,
             kind=kind,
-            depends_on=tuple(dict.fromkeys(map(self._dependency, field["depends_on"].items()))),
+            depends_on=tuple(dict.fromkeys(read_edge(edge, key) for edge in field["depends_on"].items())),
             run_if=self._resolved(field["run_if"]).one_of(self._rules.run_if, self._rules.default_run_if),
             disabled=self._resolved(field["disabled"]).flag(),
             max_retries=max_retries,
@@ -203,7 +204,7 @@ class _Reader:
             used = self._places[key]
             first = used.document.place(used.offset).removeprefix(f"{field['task_key'].document.name}, ")
             self._problems.append(
-                field["task_key"].say(f"The task key “{key}” is a duplicate; it is first used on {first}.")
+                field["task_key"].fault(f"The task key “{key}” is a duplicate; it is first used on {first}.")
             )
         elif not re.fullmatch(limits.key_pattern, BUNDLE_VARIABLE.sub("x", key)):
             self._notes.append(
@@ -211,42 +212,6 @@ class _Reader:
             )
         self._places.setdefault(key, field["task_key"])
         return key
-
-    def _dependency(self, field: Field) -> Dependency:
-        if not field.is_mapping:
-            raise field.error(
-                f"Write each entry of `depends_on` as `task_key: {field.text('') if not field.is_list else '…'}`."
-            )
-        outcome = field["outcome"]
-        if outcome.text("").startswith(CURLY_QUOTES):
-            raise outcome.error(CURLY_ADVICE)
-        # Unquoted, True is YAML's boolean, which a bundle sends as "true".
-        spelt = str(value).lower() if isinstance(value := outcome.data(), bool) else outcome.text("")
-        return Dependency(field["task_key"].text(), spelt or None)
-
-    def _check_edges(self, task: Task, field: Field, job: Job) -> None:
-        for position, on in enumerate(task.depends_on):
-            parent = job.tasks.get(on.task_key)
-            if on.task_key in job.loops:
-                problem = f"which is nested in a For each. Depend on “{job.loops[on.task_key]}” instead."
-            elif parent is None:
-                hint = (
-                    suggestion(on.task_key, job.tasks.keys() - {task.key})
-                    if len(self._problems) < _MOST_SUGGESTIONS
-                    else ""
-                )
-                problem = f"which is not a task.{hint}"
-            elif on.task_key == task.key:
-                problem = "which is itself: that is a cycle."
-            elif parent.condition and on.outcome not in ("true", "false"):
-                problem = 'which is an If/else, so the edge needs `outcome: "true"` or `outcome: "false"`.'
-            elif on.outcome and not parent.condition:
-                problem = "with an `outcome`, but only an If/else has one."
-            else:
-                continue
-            self._problems.append(
-                field["depends_on"].items()[position].say(f"“{task.key}” depends on “{on.task_key}”, {problem}")
-            )
 
     def _condition(self, body: Field) -> Condition:
         op = body["op"].one_of(self._rules.policies.operators)
@@ -268,7 +233,7 @@ class _Reader:
         inputs = body["inputs"].text()
         if len(inputs) > limits.typed_inputs_once:
             self._problems.append(
-                body["inputs"].say(
+                body["inputs"].fault(
                     f"Typed inputs may have {limits.typed_inputs:,} characters; these have {len(inputs):,}."
                 )
             )
@@ -296,9 +261,9 @@ class _Reader:
         for item in self._resolved(self._field["parameters"]).items():
             name, default = item["name"].text(), self._compared(item["default"], "")
             if name in parameters:
-                self._problems.append(item.say(f"The job parameter “{name}” is defined twice."))
+                self._problems.append(item.fault(f"The job parameter “{name}” is defined twice."))
             if len(default) > longest:
-                self._problems.append(item.say(f"The job parameter “{name}” is longer than {longest:,} characters."))
+                self._problems.append(item.fault(f"The job parameter “{name}” is longer than {longest:,} characters."))
             parameters[name] = default
         return parameters
 

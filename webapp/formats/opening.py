@@ -36,6 +36,14 @@ class Opened(Struct, frozen=True):
     """What the paths of the files are relative to, if they are on disk."""
 
 
+class Unjudged(Struct, frozen=True):
+    sources: list[Source]
+    """Every job, whether or not it loads."""
+    unread: list[BadInputError]
+    """Why each file that could not be read was not."""
+    notes: list[str]
+
+
 class _TooMuchError(BadInputError):
     """Ends the whole opening, where any other fault costs only one file or job."""
 
@@ -55,6 +63,11 @@ def open_job(path: str | Path, job: str | None = None, target: str | None = None
     return _Opening(target).path(path).opened_at(job)
 
 
+def open_unjudged(path: str | Path, job: str | None = None, target: str | None = None) -> Unjudged:
+    """For a caller that reports each job's faults itself. With `job`, only the one that it names."""
+    return _Opening(target).path(path).unjudged(job)
+
+
 class _Opening:
     def __init__(self, target: str | None) -> None:
         self._target = target
@@ -62,6 +75,7 @@ class _Opening:
         self._elsewhere: list[Source] = []
         """Jobs that the chosen target does not have."""
         self._problems: list[str] = []
+        self._errors: list[BadInputError] = []
         self._parts: list[Part] = []
         """Held, so that each file is parsed once."""
         self._bundle = ""
@@ -117,15 +131,28 @@ class _Opening:
         return Opened(sources, list(dict.fromkeys(self._problems)), self._bundle, self._folder)
 
     def opened_at(self, job: str | None) -> Opened:
+        source = self._chosen(job)
+        job_of(source)
+        return Opened([source], self._problems, self._bundle, self._folder)
+
+    def unjudged(self, job: str | None) -> Unjudged:
+        if job is None and not self._sources:
+            raise self._nothing()
+        sources = self._sources if job is None else [self._chosen(job)]
+        for source in sources if job is None else ():
+            # Variables count towards the limit on size.
+            self._names(source)
+        said = set(map(str, self._errors))
+        return Unjudged(sources, self._errors, [each for each in dict.fromkeys(self._problems) if each not in said])
+
+    def _chosen(self, job: str | None) -> Source:
         sources = self._sources + [source for source in self._elsewhere if source.job == job]
         if not sources:
             raise self._nothing()
         try:
-            source = sources[choose_key([self._names(source) for source in sources], job)]
+            return sources[choose_key([self._names(source) for source in sources], job)]
         except BadInputError as error:
             raise BadInputError(listed_problems([str(error), *self._problems])) from None
-        job_of(source)
-        return Opened([source], self._problems, self._bundle, self._folder)
 
     def _located(self, source: Source) -> Found:
         try:
@@ -156,6 +183,7 @@ class _Opening:
         except _TooMuchError:
             raise
         except BadInputError as error:
+            self._errors.append(error)
             self._problems.append(str(error))
 
     def _count(self, size: int = 0, values: int = 0) -> None:

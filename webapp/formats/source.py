@@ -135,6 +135,18 @@ def lines_of(source: Source, task_key: str | None) -> list[tuple[str, int, int]]
     return lines_of(source, None)
 
 
+def line_of(source: Source, task_key: str | None, path: tuple[str, ...]) -> tuple[str, int]:
+    """The file and line of a setting of a task, or of the job. If it is not written out, those of its owner."""
+    found = locate(source)
+    for layer, expanded in reversed(list(zip(found.layers, found.expanded_layers, strict=True))):
+        for field in [layer.field] if task_key is None else _places_of_task(layer.field, expanded, task_key):
+            for name in path:
+                field = field[name] if field.is_mapping else field
+            if path and field:
+                return field.document.name, field.lines[0]
+    return lines_of(source, task_key)[0][:2]
+
+
 def _places_of_task(written: Field, expanded: Field, key: str) -> list[Field]:
     if not written["tasks"].is_list:
         return []

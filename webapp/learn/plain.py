@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from webapp.formats.exporting import named_settings
-from webapp.formats.scenarios import scenario_data, scenario_from_text
+from webapp.formats.cases import run_data
+from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import linked
 from webapp.learn.question import Answer, Question
 from webapp.learn.world import World
@@ -18,10 +18,7 @@ def answer_in_words(question: Question, answer: Answer) -> str | list[str] | dic
 
 
 def question_data(question: Question) -> dict[str, Any]:
-    job = linked(question.snapshot)
-    called = {task.job_id: named_settings(task.child) for task in job.tasks.values() if task.child}
-    run = {"job": named_settings(job)} | ({"jobs": called} if called else {})
-    run["scenario"] = scenario_data(scenario_from_text("scenario", question.scenario))
+    run = run_data(linked(question.snapshot), scenario_from_text("scenario", question.scenario))
     mistakes = [
         {
             "answer": answer_in_words(question, wrong.answer),

@@ -3,9 +3,30 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from msgspec import Struct
+
+
+class Fault(Struct, frozen=True):
+    """One thing that is wrong at one place in a file."""
+
+    text: str
+    file: str
+    line: int
+    task: str | None = None
+    is_outcome: bool = False
+    """It is about the `outcome` of one of the task's edges."""
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.text}"
+
 
 class BadInputError(Exception):
     """Input that Dagplay refuses. The message names the cause and, where there is one, the place."""
+
+    def __init__(self, message: str, faults: Iterable[Fault] = ()) -> None:
+        """`faults` say the same as the message, for a caller that needs the places."""
+        super().__init__(message)
+        self.faults = tuple(faults)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
