@@ -335,8 +335,8 @@ def test_everything_is_carried_to_another_database_once(app, visitor, folder):
     had, exported = saved(visitor, "Orders"), visitor.client.get("/everything.json").data
 
     elsewhere(app, visitor)
-    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=3&new_runs=1&new_answers=0"
-    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=0&new_runs=0&new_answers=0"
+    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=3&new_runs=1&new_answers=0&new_sets=0&new_handouts=0"
+    assert upload(visitor, {"all.json": exported}) == "/?new_jobs=0&new_runs=0&new_answers=0&new_sets=0&new_handouts=0"
     has = saved(visitor, "Orders")
     assert (has.content.source, has.content.scenarios) == (had.content.source, had.content.scenarios)
     assert (has.base, has.undo) == (had.base, had.undo)

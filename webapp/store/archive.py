@@ -11,11 +11,14 @@ from sqlalchemy import Connection, insert, select
 
 from webapp.formats.source import Source, job_of
 from webapp.learn.progress import Moment
+from webapp.learn.sets import QuestionSet
 from webapp.model.errors import BadInputError
-from webapp.store.checking import check_content, check_learning, check_record, refusing_damage
+from webapp.store.checking import check_content, check_learning, check_record, check_teaching, refusing_damage
+from webapp.store.handouts import HandoutStore, KeptHandout
 from webapp.store.jobs import Content, JobStore
 from webapp.store.progress import Learning, ProgressStore
 from webapp.store.runs import Record, Summary
+from webapp.store.sets import SetStore
 from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
 
 VERSION = 1
@@ -53,18 +56,25 @@ class _Label(Struct, frozen=True):
 class Archive(_Label, frozen=True):
     learning: Learning = Learning()
     jobs: tuple[KeptJob, ...] = ()
+    sets: tuple[QuestionSet, ...] = ()
+    handouts: tuple[KeptHandout, ...] = ()
 
 
 class Added(NamedTuple):
     new_jobs: int
     new_runs: int
     new_answers: int
+    new_sets: int
+    new_handouts: int
 
 
 def export_archive(store: JobStore, *, with_jobs: bool) -> bytes:
     learning = ProgressStore(store).everything()
+    if not with_jobs:
+        return msgspec.json.encode(Archive(VERSION, learning))
+    sets, handouts = tuple(SetStore(store).all().values()), HandoutStore(store).everything()
     with store.engine.connect() as connection:
-        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store) if with_jobs else ()))
+        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store), sets, handouts))
 
 
 def _kept_jobs(connection: Connection, store: JobStore) -> tuple[KeptJob, ...]:
@@ -100,6 +110,7 @@ def read_archive(name: str, content: bytes) -> Archive:
     with refusing_damage(name):
         archive = msgspec.json.decode(text, type=Archive)
         check_learning(archive.learning)
+        check_teaching(archive.sets, archive.handouts)
         for job in archive.jobs:
             # Undo refuses an earlier revision that does not open, so those need no trying here.
             check_content(job.revisions[-1].content)
@@ -121,7 +132,13 @@ def import_archive(store: JobStore, archive: Archive) -> Added:
                 _add_job(connection, store, job, ids)
                 new_jobs += 1
             new_runs += _add_runs(connection, store, ids[job.id], job.runs, own.runs if own else ())
-        return Added(new_jobs, new_runs, ProgressStore(store).merge(connection, archive.learning))
+        return Added(
+            new_jobs,
+            new_runs,
+            ProgressStore(store).merge(connection, archive.learning),
+            SetStore(store).merge(connection, archive.sets),
+            HandoutStore(store).merge(connection, archive.handouts),
+        )
 
 
 def _state(job: KeptJob) -> tuple[object, ...]:

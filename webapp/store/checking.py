@@ -13,9 +13,12 @@ from webapp.engine.wording import narrate
 from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import linked
 from webapp.formats.source import job_of
+from webapp.learn.handout import LONGEST_NICKNAME, tidied
 from webapp.learn.question import Answer, Question
+from webapp.learn.sets import LONGEST_TITLE, MOST_ITEMS, QuestionSet, Recipe
 from webapp.learn.world import World
 from webapp.model.errors import BadInputError
+from webapp.store.handouts import KeptHandout
 from webapp.store.jobs import Content
 from webapp.store.progress import Learning
 from webapp.store.runs import Record
@@ -55,6 +58,34 @@ def check_learning(learning: Learning) -> None:
             raise BadInputError("A mock test has no questions.")
         for question, given in zip(test.questions, test.sitting.given, strict=True):
             _check_question(question, *([] if given is None else [given]))
+
+
+def check_teaching(sets: tuple[QuestionSet, ...], handouts: tuple[KeptHandout, ...]) -> None:
+    for questions in (*sets, *(kept.handout.questions for kept in handouts)):
+        _check_set(questions)
+    for kept in handouts:
+        if not kept.handout.length:
+            raise BadInputError("A hand-out has no questions.")
+        for student in kept.students:
+            if tidied(student.nickname, "nickname", LONGEST_NICKNAME) != student.nickname:
+                raise BadInputError("A nickname has characters that cannot be shown.")
+            if len(student.dealt) > kept.handout.length or any(each.given is None for each in student.dealt[:-1]):
+                raise BadInputError("A student's answers do not fit the hand-out.")
+            for each in student.dealt:
+                _check_question(each.question, *([] if each.given is None else [each.given]))
+
+
+def _check_set(questions: QuestionSet) -> None:
+    if tidied(questions.title, "title", LONGEST_TITLE) != questions.title:
+        raise BadInputError("A set's title has characters that cannot be shown.")
+    keys = {item.key for item in questions.items if item.key.isascii() and item.key.isalnum()}
+    if not len(keys) == len(questions.items) <= MOST_ITEMS:
+        raise BadInputError("A set has too many questions, or some that cannot be told apart.")
+    for item in questions.items:
+        if isinstance(item, Recipe):
+            item.check()
+        else:
+            _check_question(item.question)
 
 
 def _check_question(question: Question, *given: Answer) -> None:

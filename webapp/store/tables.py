@@ -172,6 +172,51 @@ votes = Table(
     UniqueConstraint("round", "participant"),
 )
 
+question_sets = Table(
+    "question_sets",
+    metadata,
+    *_owned(),
+    Column("content", LargeBinary, nullable=False),
+    Column("created", Float, nullable=False),
+)
+
+handouts = Table(
+    "handouts",
+    metadata,
+    *_owned(),
+    Column("title", Text, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+    Column("marks_at_end", Boolean, nullable=False),
+    Column("closed", Boolean, nullable=False),
+    Column("created", Float, nullable=False),
+)
+
+handout_students = Table(
+    "handout_students",
+    metadata,
+    *_owned(),
+    Column("handout", ForeignKey("handouts.id", ondelete="CASCADE"), nullable=False),
+    # The student's own workspace, which has no row unless they have saved something.
+    Column("visitor", String(32), nullable=False),
+    Column("nickname", Text, nullable=False),
+    Column("folded", Text, nullable=False),
+    Column("joined", Float, nullable=False),
+    UniqueConstraint("handout", "visitor"),
+    UniqueConstraint("handout", "folded"),
+)
+
+handout_answers = Table(
+    "handout_answers",
+    metadata,
+    *_owned(),
+    Column("student", ForeignKey("handout_students.id", ondelete="CASCADE"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("question", LargeBinary, nullable=False),
+    # Null from when the question is first shown until it is answered.
+    Column("given", LargeBinary),
+    UniqueConstraint("student", "number"),
+)
+
 
 def new_id() -> str:
     return secrets.token_hex(10)

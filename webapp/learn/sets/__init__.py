@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from webapp.engine.platforms import rules_for
 from webapp.formats.document import Document
-from webapp.learn.generator import KINDS, LEVELS
+from webapp.learn.generator import KINDS, LEVELS, kinds_about, topics
 from webapp.learn.lessons import lessons
 from webapp.learn.misconceptions import MISCONCEPTIONS
 from webapp.learn.question import Answer, Question
 from webapp.learn.tracks import fresh_question
+from webapp.model.errors import BadInputError
 
 MOST_ITEMS = 40
 LONGEST_TITLE = 80
@@ -38,6 +39,8 @@ class Recipe(Struct, frozen=True, tag="recipe"):
     topic: str = ""
     kind: str = ""
     level: Literal[1, 2, 3] = 2
+    key: str = ""
+    """An edit names an item by its key, since another tab may have changed its position."""
 
     @property
     def title(self) -> str:
@@ -46,6 +49,10 @@ class Recipe(Struct, frozen=True, tag="recipe"):
     @property
     def detail(self) -> str:
         return f"{KINDS[self.kind].label if self.kind in KINDS else 'Any kind'} · {LEVELS[self.level]}"
+
+    def check(self) -> None:
+        if self.topic not in ("", *topics()) or self.kind not in ("", *kinds_about(self.topic)):
+            raise BadInputError("There are no questions of that kind about that topic.")
 
     def variant(self, rng: Random) -> Question:
         return fresh_question(rng, self.level, self.topic, self.kind)
@@ -56,6 +63,7 @@ class OwnQuestion(Struct, frozen=True, tag="own"):
 
     title: str
     question: Question
+    key: str = ""
 
     @property
     def detail(self) -> str:
@@ -95,6 +103,23 @@ class QuestionSet(Struct, frozen=True):
     def questions(self, seed: int) -> list[Question]:
         return [self.question(position, seed) for position in range(len(self.items))]
 
+    def position_of(self, key: str) -> int | None:
+        return next((position for position, item in enumerate(self.items) if item.key == key), None)
+
+    def with_items(self, *new: Item) -> "QuestionSet":
+        if len(self.items) + len(new) > MOST_ITEMS:
+            raise BadInputError(f"A set holds at most {MOST_ITEMS} questions.")
+        return replace(self, items=(*self.items, *new))
+
+    def without(self, key: str) -> "QuestionSet":
+        return replace(self, items=tuple(item for item in self.items if item.key != key))
+
+    def with_moved(self, key: str, places: int) -> "QuestionSet":
+        items = list(self.items)
+        if (position := self.position_of(key)) is not None:
+            items.insert(max(0, position + places), items.pop(position))
+        return replace(self, items=tuple(items))
+
 
 @cache
 def ready_sets() -> dict[str, QuestionSet]:
@@ -103,6 +128,7 @@ def ready_sets() -> dict[str, QuestionSet]:
     for name in sorted(entry.name for entry in files(__name__).iterdir() if entry.name.endswith(".yml")):
         root = Document(name, (files(__name__) / name).read_text(encoding="utf-8")).root
         recipes = msgspec.convert(root["items"].data(), tuple[Recipe, ...])
+        items = tuple(replace(recipe, key=str(number)) for number, recipe in enumerate(recipes, 1))
         set_id = READY + name.removesuffix(".yml").partition("_")[2].replace("_", "-")
-        found[set_id] = QuestionSet(root["title"].text(), recipes, root["summary"].text())
+        found[set_id] = QuestionSet(root["title"].text(), items, root["summary"].text())
     return found

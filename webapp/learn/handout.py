@@ -1,0 +1,83 @@
+"""A set as it was handed out, and the students who took it."""
+
+import hmac
+import unicodedata
+
+from msgspec import Struct
+
+from webapp.learn.progress import Moment
+from webapp.learn.question import Answer, Question
+from webapp.learn.results import Mark, Results
+from webapp.learn.sets import QuestionSet
+from webapp.model.errors import BadInputError
+
+MOST_STUDENTS = 400
+LONGEST_NICKNAME = 30
+
+_JOINERS = "\u200c\u200d"
+"""They do not print, but Persian, the scripts of India and many emoji are spelt with them."""
+
+
+def tidied(text: str, what: str, longest: int) -> str:
+    """A name on one line, with nothing in it that a database, an XML file or a table of results would trip over."""
+    letters = (each if each.isprintable() or each in _JOINERS else " " for each in unicodedata.normalize("NFC", text))
+    name = " ".join("".join(letters).split())
+    if not folded(name):
+        raise BadInputError(f"Type a {what}.")
+    if len(name) > longest:
+        raise BadInputError(f"A {what} can have at most {longest} characters.")
+    return name
+
+
+def folded(name: str) -> str:
+    """The same for two names that a teacher could not tell apart."""
+    return "".join(each for each in unicodedata.normalize("NFKC", name).casefold() if each not in _JOINERS).strip()
+
+
+class Dealt(Struct, frozen=True):
+    """One student's variant of a question, kept whole from the moment that it is first shown."""
+
+    question: Question
+    given: Answer | None = None
+
+
+class Student(Struct, frozen=True):
+    id: str
+    nickname: str
+    joined: Moment
+    dealt: tuple[Dealt, ...] = ()
+    """In order. Only the last can be unanswered."""
+
+    @property
+    def marks(self) -> list[Mark]:
+        answered = (each for each in self.dealt if each.given is not None)
+        return [Mark(self.nickname, number, each.question, each.given) for number, each in enumerate(answered, 1)]
+
+
+class Handout(Struct, frozen=True):
+    id: str
+    created: Moment
+    questions: QuestionSet
+    """A copy, which no later edit of the set reaches."""
+    marks_at_end: bool = False
+    closed: bool = False
+
+    @property
+    def length(self) -> int:
+        return len(self.questions.items)
+
+    def variant(self, secret: str | bytes, student: Student, number: int) -> Question:
+        """Without the secret, nobody can grow the same question elsewhere to see its answer."""
+        key = secret.encode() if isinstance(secret, str) else secret
+        digest = hmac.digest(key, f"hand-out {self.id} {student.id}".encode(), "sha256")
+        return self.questions.question(number - 1, int.from_bytes(digest))
+
+    def is_over_for(self, student: Student) -> bool:
+        return self.closed or len(student.marks) == self.length
+
+    def shows_marks_to(self, student: Student) -> bool:
+        return not self.marks_at_end or self.is_over_for(student)
+
+    def results(self, students: list[Student]) -> Results:
+        marks = (mark for student in students for mark in student.marks)
+        return Results(marks, (student.nickname for student in students), self.length)

@@ -1,0 +1,62 @@
+"""One visitor at one hand-out. The rows are the teacher's, and this reaches only the visitor's own among them."""
+
+import time
+from contextlib import suppress
+
+from sqlalchemy import Engine, select, update
+from sqlalchemy.exc import IntegrityError
+
+from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student, folded
+from webapp.learn.question import Answer, Question
+from webapp.model.errors import BadInputError
+from webapp.store.handouts import add_dealt, add_student, handout_of, students_where
+from webapp.store.tables import handout_answers, handout_students, handouts, new_id, packed
+
+
+class Taker:
+    def __init__(self, engine: Engine, handout: Handout, teacher: str, visitor: str) -> None:
+        self.handout, self.is_teacher = handout, teacher == visitor
+        self._engine, self._teacher, self._visitor = engine, teacher, visitor
+        self._here = handout_students.c.handout == handout.id
+
+    def student(self) -> Student | None:
+        with self._engine.connect() as connection:
+            found = students_where(connection, self._here & (handout_students.c.visitor == self._visitor))
+        return found[0] if found else None
+
+    def join(self, nickname: str) -> None:
+        """Joining again changes nothing."""
+        with self._engine.begin() as connection:
+            # The lock makes those who join at once take turns, so that each sees the names before theirs.
+            state = select(handouts.c.closed).where(handouts.c.id == self.handout.id).with_for_update()
+            closed = connection.scalar(state)
+            rows = connection.execute(select(handout_students.c.visitor, handout_students.c.folded).where(self._here))
+            names = {row.visitor: row.folded for row in rows}
+            if self._visitor in names:
+                return
+            if closed is not False:
+                raise BadInputError("This hand-out is closed.")
+            if len(names) >= MOST_STUDENTS:
+                raise BadInputError(f"This hand-out is full: it takes {MOST_STUDENTS} students.")
+            if folded(nickname) in names.values():
+                raise BadInputError("Someone here has that nickname. If it is you, go on in the browser you began in.")
+            student = Student(new_id(), nickname, time.time())
+            add_student(connection, self._teacher, self.handout.id, self._visitor, student)
+
+    def deal(self, student: Student, number: int, question: Question) -> None:
+        # Another tab may just have been dealt the same one.
+        with suppress(IntegrityError), self._engine.begin() as connection:
+            add_dealt(connection, self._teacher, student.id, number, Dealt(question))
+
+    def answer(self, student: Student, number: int, given: Answer) -> None:
+        """Does nothing if the question has an answer, or the hand-out is closed."""
+        is_open = select(handouts.c.id).where(handouts.c.id == self.handout.id, ~handouts.c.closed).exists()
+        unanswered = update(handout_answers).filter_by(student=student.id, number=number, given=None)
+        with self._engine.begin() as connection:
+            connection.execute(unanswered.where(is_open).values(given=packed(given)))
+
+
+def taker_of(engine: Engine, handout_id: str, visitor: str) -> Taker | None:
+    with engine.connect() as connection:
+        row = connection.execute(select(handouts).where(handouts.c.id == handout_id)).first()
+    return Taker(engine, handout_of(row), row.workspace, visitor) if row else None
