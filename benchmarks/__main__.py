@@ -3,7 +3,7 @@ from importlib import import_module
 
 import click
 
-SUITES = ("simulation", "commands", "pages", "diagrams")
+SUITES = ("simulation", "checks", "commands", "pages", "diagrams", "classroom")
 
 
 @click.command()

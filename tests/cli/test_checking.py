@@ -151,6 +151,7 @@ def test_dismissals_that_the_app_writes_are_read_from_the_folder():
     findings = check(job_of(read_source("shop")))
     text = dismissals_text("Orders", findings)
     assert (dismissed_ids(text, "", ["Orders"]), dismissed_ids(text, "", ["Other"])) == ({findings[0].id}, set())
+    assert dismissed_ids(dismissals_text("Caf\u00e9", findings), "", ["Cafe\u0301"]) == {findings[0].id}
     write("shop/.dagplay-dismissed", text)
     result = dagplay("check", "shop", status=0)
     assert (result.stdout, result.stderr) == ("1 job checked: no findings (1 dismissed).\n", "")

@@ -5,7 +5,7 @@ examples at once, as the bits of one integer. Those settle most questions whose 
 with little more than proving the rest impossible.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from pysat.solvers import Solver
 
 TRUE, FALSE = 1, -1
 _FEW = 60
+_KEPT_NEIGHBOURHOODS = 16
 _WORTH_A_PASS = 4
 """Evaluating every gate takes about as long as this many calls of the solver."""
 
@@ -30,6 +31,8 @@ class Circuit:
         self._examples = 1
         """Example 0 has every input at its default."""
         self._ready: dict[int, Example] = {}
+        self._neighbourhoods: deque[list[int]] = deque(maxlen=_KEPT_NEIGHBOURHOODS)
+        """Each is like `_bits`, for all the assignments that differ in one input from one that the solver found."""
         self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
         self._told = TRUE
 
@@ -127,7 +130,9 @@ class Circuit:
         for key, literal in wanted.items():
             if bits := allowed & self._together((literal,)):
                 found[key] = self._ready_made((bits & -bits).bit_length() - 1)
-        yields_many = True
+        for bits_nearby in self._neighbourhoods:
+            found |= self._within(bits_nearby, {key: wanted[key] for key in wanted if key not in found}, given)
+        calls = 0
         while open_ones := {key: literal for key, literal in wanted.items() if key not in found and literal != FALSE}:
             # One call shows that none of them can hold, which is the usual answer by now.
             switch = self.free()
@@ -137,14 +142,13 @@ class Circuit:
             if example is None:
                 break
             found |= {key: example for key, literal in open_ones.items() if example(literal)}
-            rest = {key: literal for key, literal in open_ones.items() if key not in found}
-            if yields_many and len(rest) > 2 * _WORTH_A_PASS:
-                found |= (nearby := self._one_flip_from(example, rest, given))
-                yields_many = len(nearby) > 1
+            rest, calls = {key: literal for key, literal in open_ones.items() if key not in found}, calls + 1
+            if calls % _WORTH_A_PASS == 0 and len(rest) > 2 * _WORTH_A_PASS:
+                self._neighbourhoods.append(self._around(example))
+                found |= self._within(self._neighbourhoods[-1], rest, given)
         return {key: found[key] for key in wanted if key in found}
 
-    def _one_flip_from(self, example: Example, wanted: Mapping[Key, int], given: Sequence[int]) -> dict[Key, Example]:
-        """Tries at once every assignment that differs in one input. Asking the solver for each is far slower."""
+    def _around(self, example: Example) -> list[int]:
         bits, flips = [0, -1], 0
         for gate in range(len(bits), len(self._bits)):
             if inputs := self._inputs[gate]:
@@ -152,17 +156,26 @@ class Circuit:
             else:
                 bits.append(-example(gate) ^ 1 << flips)
                 flips += 1
+        return bits
+
+    def _within(self, bits: list[int], wanted: Mapping[Key, int], given: Sequence[int]) -> dict[Key, Example]:
+        """The examples that a neighbourhood has."""
+
+        def catch_up(last: int) -> None:
+            for gate in range(len(bits), last + 1):
+                inputs = self._inputs[gate]
+                bits.append(self._together(inputs, bits) if inputs else -(self._bits[gate] & 1))
 
         def at(mask: int) -> Example:
             def holds(literal: int) -> bool:
-                for gate in range(len(bits), abs(literal) + 1):
-                    inputs = self._inputs[gate]
-                    bits.append(self._together(inputs, bits) if inputs else -(self._bits[gate] & 1))
+                catch_up(abs(literal))
                 return bool(bits[abs(literal)] & mask) == (literal > 0)
 
             return holds
 
-        allowed = self._together(given, bits)
+        catch_up(max(map(abs, (TRUE, *given, *wanted.values()))))
+        if not (allowed := self._together(given, bits)):
+            return {}
         holding = {key: allowed & self._together((literal,), bits) for key, literal in wanted.items()}
         return {key: at(where & -where) for key, where in holding.items() if where}
 

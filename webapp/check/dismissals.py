@@ -1,6 +1,7 @@
 """The file that lists the findings which a team has read and accepted."""
 
-from collections.abc import Container, Iterable
+import unicodedata
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -19,8 +20,10 @@ class Dismissal(Struct, frozen=True):
     id: str
     place: str
 
-    def is_for(self, job_names: Container[str]) -> bool:
-        return not self.job or self.job in job_names
+    def is_for(self, job_names: Iterable[str]) -> bool:
+        """Editors differ in how they store an accent."""
+        composed = (unicodedata.normalize("NFC", name) for name in job_names)
+        return not self.job or unicodedata.normalize("NFC", self.job) in composed
 
 
 def read_dismissals(text: str, name: str) -> list[Dismissal]:

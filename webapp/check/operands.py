@@ -34,22 +34,17 @@ def condition_of(task: Task) -> Condition | None:
     if not task.condition:
         return None
     op, (left, right) = task.condition.op, (spelt for spelt, _ in _sides(task, task.condition))
-    if not rules_for().policies.operators[op].numeric:
-        if is_constant(right):
-            left, right = _unwrapped(left, right)
-        elif is_constant(left):
-            right, left = _unwrapped(right, left)
-    return Condition(op, left, right)
-
-
-def _unwrapped(operand: str, constant: str) -> tuple[str, str]:
-    """`eu-{{x}}` is `eu-west` just when `{{x}}` is `west`, and is never `us-west`."""
+    operators = rules_for().policies.operators
+    operand, constant = (right, left) if is_constant(left) else (left, right)
     found = [each for each in REFERENCE.finditer(operand) if is_reference(path_of(each[1]))]
-    if len(found) != 1 or BUNDLE_VARIABLE.search(operand):
-        return operand, constant
-    before, after = operand[: found[0].start()], operand[found[0].end() :]
-    inner = re.fullmatch(f"{re.escape(before)}(.*){re.escape(after)}", constant, re.DOTALL)
-    return (found[0][0], inner[1]) if inner else (before + after, constant)
+    if operators[op].numeric or not is_constant(constant) or len(found) != 1 or BUNDLE_VARIABLE.search(operand):
+        return Condition(op, left, right)
+    # `eu-{{x}}` is `eu-west` just when `{{x}}` is `west`, and is `us-west` just when `{{x}}` differs from itself.
+    reference, before, after = found[0][0], operand[: found[0].start()], operand[found[0].end() :]
+    if inner := re.fullmatch(f"{re.escape(before)}(.*){re.escape(after)}", constant, re.DOTALL):
+        return Condition(op, reference, inner[1])
+    opposite = next(name for name, each in operators.items() if not each.numeric and name != op)
+    return Condition(opposite, reference, reference)
 
 
 def defaults_of(job: Job) -> dict[str, str]:
