@@ -67,7 +67,9 @@ def check(
     # With one job chosen, what is dismissed for the others cannot be judged.
     judged = [each for each in dismissals if job_name is None or each.job in reports[-1].names]
     notes = [*opened.notes, *(note for report in reports for note in report.notes)]
-    notes += [f"{each.place}: This dismisses no finding. Correct it, or remove it." for each in judged if each not in used]
+    notes += [
+        f"{each.place}: This dismisses no finding. Correct it, or remove it." for each in judged if each not in used
+    ]
 
     annotates = not as_json and (bool(os.environ.get("GITHUB_ACTIONS")) if github is None else github)
     for note in notes:
