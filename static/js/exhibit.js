@@ -1,18 +1,14 @@
-// Plays a small run, and shows the explanation of whichever task is picked.
+// The player of a small run.
 
-import { changesBetween, clock, dress } from "./reel.js";
+import { Showing } from "./showing.js";
 
 const STEP_MS = 700;
 const OPENING_MS = 4000;
 
-class Exhibit {
+class Exhibit extends Showing {
   constructor(figure) {
-    this.figure = figure;
-    this.reel = JSON.parse(figure.querySelector("script").textContent);
+    super(figure);
     this.last = this.reel.steps.length - 1;
-    this.step = Number(figure.dataset.step);
-    this.task = figure.dataset.task;
-    this.parts = Map.groupBy(figure.querySelectorAll("[data-id]"), (element) => element.dataset.id);
     this.slider = figure.querySelector("[type=range]");
     figure.addEventListener("click", ({ target }) => this.click(target));
     this.slider.addEventListener("input", () => this.seek(Number(this.slider.value)));
@@ -60,37 +56,30 @@ class Exhibit {
   }
 
   show(step) {
-    for (const [id, look] of changesBetween(this.reel, this.step, step)) {
-      for (const element of this.parts.get(id)) dress(element, look);
-    }
-    this.step = this.slider.value = step;
-    const [time, sentence] = this.reel.steps[step];
-    this.figure.querySelector(".clock").textContent = clock(time);
+    const moved = step !== this.step;
+    super.show(step);
+    this.slider.value = step;
+    const [, sentence, changes] = this.reel.steps[step];
     this.figure.querySelector(".narration").textContent = sentence;
-    this.explain();
+    if (moved && changes.length) this.follow(this.parts.get(changes[0][0])[0]);
   }
 
-  explain() {
-    const panels = [...this.figure.querySelectorAll("[data-about]")];
-    for (const panel of panels) panel.hidden = panel.dataset.about !== this.task;
-    const panel = panels.find((each) => !each.hidden);
-    const tellings = [...panel.querySelectorAll(".telling")];
-    const current = tellings.findLast((telling) => Number(telling.dataset.from) <= this.step);
-    for (const telling of tellings) telling.hidden = telling !== current;
-    for (const line of panel.querySelectorAll("[data-after]")) line.hidden = Number(line.dataset.after) > this.step;
-    const marks = JSON.parse(current?.dataset.marks ?? "{}");
-    for (const [id, elements] of this.parts) {
-      for (const { classList, dataset } of elements) {
-        for (const mark of ["lit", "calm"]) classList.toggle(mark, Boolean(marks[id]?.includes(mark)));
-        classList.toggle("selected", dataset.task === this.task);
-      }
-    }
+  /** Only the diagram scrolls, and not the page that it may be framed in. */
+  follow(card) {
+    const pane = card.closest(".vast");
+    if (!pane) return;
+    const [box, view] = [card, pane].map((element) => element.getBoundingClientRect());
+    if (box.left >= view.left && box.right <= view.right && box.top >= view.top && box.bottom <= view.bottom) return;
+    pane.scrollBy(
+      (box.left + box.right - view.left - view.right) / 2,
+      (box.top + box.bottom - view.top - view.bottom) / 2,
+    );
   }
 }
 
 const started = new WeakSet();
 
-function start() {
+export function startExhibits() {
   for (const figure of document.querySelectorAll(".exhibit[data-step]")) {
     if (!started.has(figure)) new Exhibit(figure);
     started.add(figure);
@@ -107,5 +96,5 @@ document.addEventListener(
   },
   true,
 );
-document.addEventListener("htmx:after:swap", start);
-start();
+document.addEventListener("htmx:after:swap", startExhibits);
+startExhibits();

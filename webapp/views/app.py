@@ -37,6 +37,7 @@ from webapp.views import (
 )
 from webapp.views.hosting import Hosting
 from webapp.views.learning import lessons, mock_tests, practice, puzzles, questions
+from webapp.views.teaching import presenting
 
 
 def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hosting | None = None) -> Flask:
@@ -83,7 +84,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
         downloads,
         diagrams,
     )
-    for page in (*workbench, room, rules, lessons, questions, practice, puzzles, mock_tests):
+    for page in (*workbench, room, rules, lessons, questions, practice, puzzles, mock_tests, presenting):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")

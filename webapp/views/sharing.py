@@ -1,4 +1,4 @@
-"""Making a share link or file, and opening one. Following a link saves nothing until the visitor asks."""
+"""Making a share link, file or frame, and opening one. Following a link saves nothing until the visitor asks."""
 
 import re
 from urllib.parse import parse_qsl
@@ -10,21 +10,29 @@ from werkzeug.wrappers import Response
 
 from webapp.formats.exporting import slug
 from webapp.formats.scenarios import scenario_text
-from webapp.formats.snapshot import linked, without_files
+from webapp.formats.snapshot import without_files
+from webapp.model.errors import BadInputError
 from webapp.model.fitting import fitted
 from webapp.store.jobs import NamedScenario
 from webapp.store.runs import RunStore
 from webapp.store.sharing import VERSION, Share, read_share, share_in_code
 from webapp.store.snapshot import save_snapshot
+from webapp.views.access import anonymous, public_address
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.learning.exhibit import Exhibit, world_of
 from webapp.views.loading import job_store
 from webapp.views.navigation import download
+from webapp.views.offline import offline_page
 from webapp.views.view import NOTHING_INJECTED, View, read_view
 
 blueprint = Blueprint("sharing", __name__)
 
 _LINK = re.compile(r"\s*https?://\S+/shared/([\w-]+)\s*")
+# The page carries the rest of its policy in itself.
+_FRAMEABLE = {
+    "Content-Security-Policy": "connect-src 'none'; form-action 'none'; base-uri 'none'; object-src 'none'",
+    "Cross-Origin-Resource-Policy": "cross-origin",
+}
 
 
 def _share(bench: Bench) -> Share:
@@ -45,22 +53,48 @@ def make(job_id: str, tab: str = "run", run_id: str | None = None) -> Response |
         return download(msgspec.json.encode(share), f"{slug(bench.job.name)}.dagplay.json", "application/json")
     code = share.code()
     link = url_for(".page", code=code, _external=True) if code else None
-    return render_template("share.html", link=link, file=f"{request.full_path}&file")
+    site = public_address() or request.host_url.rstrip("/")
+    return render_template(
+        "share.html",
+        link=link,
+        file=f"{request.full_path}&file",
+        name=bench.job.name or "A job",
+        embed=site + url_for(".embed", code=code) if code else None,
+        offline=f"{request.path.removesuffix('share')}offline.html?{bench.view.query()}",
+    )
 
 
 def _view_of(share: Share) -> View:
     return read_view(dict(parse_qsl(share.view)))
 
 
-@blueprint.get("/shared/<code>")
-def page(code: str) -> str:
+def _exhibit_in(code: str) -> Exhibit:
     share = share_in_code(code)
-    view, job = _view_of(share), linked(share.snapshot)
+    view = _view_of(share)
     world = world_of(share.snapshot, share.scenario, share.record.trace if share.record else None)
     task = str(view.inside[0]) if view.inside else view.task
-    return render_template(
-        "shared.html", job=job, exhibit=Exhibit(world, task if task in job.tasks else None, view.step)
-    )
+    return Exhibit(world, task if task in world.job.tasks else None, view.step)
+
+
+@blueprint.get("/shared/<code>")
+def page(code: str) -> str:
+    exhibit = _exhibit_in(code)
+    return render_template("shared.html", job=exhibit.world.job, exhibit=exhibit)
+
+
+@blueprint.get("/embed/<code>")
+@anonymous
+def embed(code: str) -> Response:
+    """One reply holds everything, so it also works in a sandboxed frame, which may load no modules."""
+    try:
+        exhibit = _exhibit_in(code)
+    except BadInputError as error:
+        # The usual page for a refusal may not be framed, and would show as a blank.
+        refusal = offline_page("teach/embed.html", (), name="This replay cannot be shown", fault=str(error))
+        return Response(refusal, 422, _FRAMEABLE, mimetype="text/html")
+    name, link = exhibit.world.job.name or "A shared job", url_for(".page", code=code)
+    content = offline_page("teach/embed.html", ("keys.js", "exhibit.js"), name=name, exhibit=exhibit, link=link)
+    return Response(content, 200, _FRAMEABLE, mimetype="text/html")
 
 
 @blueprint.post("/shared/<code>")

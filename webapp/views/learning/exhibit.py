@@ -54,7 +54,8 @@ class Exhibit:
         self.last = world.history.last
         self.step = self.last if step is None else max(0, min(step, self.last))
         self.pictures = pictures_of(world.job)
-        self.chips = chips_of(world.scenario, world.job, world.rules, world.trace)
+        # Nothing was injected into a real run; its scenario is only where a what-if starts.
+        self.chips = [] if world.trace.origin else chips_of(world.scenario, world.job, world.rules, world.trace)
         self.injected = struck_tasks(self.chips)
         self._frames = Frames(world.trace, min(self.pictures, key=lambda picture: picture.room), world.rules)
 
