@@ -18,8 +18,9 @@ _UNKNOWN_RUN_IF = {"run_if": "Run if: ?", "run_if_width": 62}
 
 
 class Pose:
-    def __init__(self, question: Question) -> None:
-        self._question = question
+    def __init__(self, question: Question, *, still: bool = False) -> None:
+        """`still` is for paper and picture files, where no card can be painted."""
+        self._question, self._still = question, still
         self._world = world = world_of(question.snapshot, question.scenario)
         self.job = replace(world.job, tasks={key: self._veiled(task) for key, task in world.job.tasks.items()})
         self.pictures = tuple(map(self._with_gap, pictures_of(self.job)))
@@ -60,7 +61,7 @@ class Pose:
                 looks[card.id] = Look("", task_type(task.kind).label)
             else:
                 looks[card.id] = settings_look(task, rules, room, self._duration(task) if question.timed else None)
-        if question.form == "paint":
+        if question.form == "paint" and not self._still:
             return {card: look if look.glyph else replace(look, glyph="paintbrush") for card, look in looks.items()}
         return looks
 

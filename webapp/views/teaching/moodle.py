@@ -3,11 +3,11 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from flask import get_template_attribute
-from markupsafe import escape
 
 from webapp.diagram.as_svg import as_png
 from webapp.diagram.sheet import Sheet
@@ -24,9 +24,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def moodle_xml(title: str, items: Sequence[Sequence[Question]]) -> bytes:
     """Each item's variants get a category, from which a Moodle quiz can draw one at random."""
     quiz = Element("quiz")
+    # A slash starts a category of its own unless it is doubled, and kept apart from those that do.
+    folder = re.sub("^(?=/)|(?<=/)$", " ", escape(title, quote=False).replace("/", "//"))
     for number, variants in enumerate(items, 1):
-        # A slash would start a category of its own, unless it is doubled.
-        path = f"$course$/top/{escape(title).replace('/', '//')} /Question {number:02}"
+        path = f"$course$/top/{folder}/Question {number:02}"
         _text(SubElement(quiz, "question", type="category"), "category", path)
         for variant, question in enumerate(variants, 1):
             kind = f": {KINDS[question.kind].label}" if question.kind in KINDS else ""
@@ -52,7 +53,7 @@ def _settings(parent: Element, **values: str) -> None:
 
 
 def _question(name: str, question: Question) -> Element:
-    pose, rules = Pose(question), rules_for()
+    pose, rules = Pose(question, still=True), rules_for()
     element = Element("question", type="multichoice" if question.form == "choice" else "matching")
     _text(element, "name", name)
     stem = _html(element, "questiontext", "stem", question, pose, _DIAGRAM)
@@ -83,5 +84,5 @@ def _pairs(element: Element, question: Question) -> None:
     spare = [("", position) for position in range(len(question.options)) if position not in question.answer]
     for label, position in [*zip(labels, question.answer, strict=True), *spare]:
         pair = _html(element, "subquestion", "words", label)
-        _text(pair, "answer", str(escape(question.options[position].text)))
+        _text(pair, "answer", escape(question.options[position].text, quote=False))
     SubElement(element, "shownumcorrect")

@@ -23,10 +23,11 @@ blueprint = Blueprint("set_files", __name__, url_prefix="/teach/sets/<set_id>")
 MOST_VERSIONS = 4
 VARIANTS = 3
 """Of each generated question, in a pack and in Moodle."""
+_SHEETS = range(1000, 10_000)
 
 
 def _fresh_seed() -> int:
-    return 1000 + secrets.randbelow(9000)
+    return secrets.choice(_SHEETS)
 
 
 def _seeds(questions: QuestionSet) -> range:
@@ -39,12 +40,10 @@ def worksheet(set_id: str) -> str | Response:
     """The number on the sheet is in the address, so that a lost key can be printed again."""
     questions, sheet = usable_set(set_id), request.args.get("sheet", type=int)
     count = max(1, min(request.args.get("versions", 1, type=int), MOST_VERSIONS))
-    if sheet is None:
+    if sheet is None or sheet not in _SHEETS:
         return redirect(url_for(".worksheet", set_id=set_id, sheet=_fresh_seed(), versions=count), 303)
-    versions = {
-        f"{sheet}{ascii_uppercase[n]}": [(each, Pose(each)) for each in questions.questions(sheet * MOST_VERSIONS + n)]
-        for n in range(count)
-    }
+    drawn = {f"{sheet}{ascii_uppercase[n]}": questions.questions(sheet * MOST_VERSIONS + n) for n in range(count)}
+    versions = {name: [(each, Pose(each, still=True)) for each in asked] for name, asked in drawn.items()}
     return render_template(
         "teach/worksheet.html",
         set_id=set_id,

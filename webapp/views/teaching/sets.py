@@ -25,6 +25,7 @@ for _function in (sets_at_hand, ready_sets, handout_store):
     blueprint.add_app_template_global(_function)
 
 _UNTITLED = "Untitled set"
+_VARIANTS = 10**6
 
 
 def _example(item: Item, variant: int = 0) -> Question:
@@ -129,7 +130,7 @@ def delete(set_id: str) -> Response:
 @blueprint.route("/<set_id>/items/<key>", methods=["GET", "POST"])
 def preview(set_id: str, key: str) -> str | Response:
     """An answer given here is kept only in the address."""
-    questions, variant = load_set(set_id), request.args.get("variant", 0, type=int)
+    questions, variant = load_set(set_id), request.args.get("variant", 0, type=int) % _VARIANTS
     if (position := questions.position_of(key)) is None:
         abort(404, "This question is no longer in the set.")
     question = _example(questions.items[position], variant)
