@@ -14,6 +14,8 @@ from werkzeug.serving import make_server
 
 from webapp.store.database import default_url, open_database
 from webapp.views.app import create_app
+from webapp.views.door import Door
+from webapp.views.hosting import Hosting
 
 logging.getLogger("werkzeug").setLevel(logging.WARNING)
 expect.set_options(timeout=10_000)
@@ -38,9 +40,12 @@ def chromium():
 @pytest.fixture
 def site(tmp_path):
     engine = open_database(default_url(tmp_path))
-    server = make_server("127.0.0.1", 0, create_app(engine), threaded=True)
+    # The room is on loopback too.
+    door = Door(0, lambda: ["127.0.0.1"])
+    server = make_server("127.0.0.1", 0, create_app(engine, hosting=Hosting(door=door)), threaded=True)
     threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
     yield f"http://127.0.0.1:{server.port}"
+    door.close()
     server.shutdown()
     engine.dispose()
 

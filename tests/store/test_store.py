@@ -23,8 +23,8 @@ from webapp.store.snapshot import snapshot_of
 
 
 @pytest.fixture
-def store(tmp_path):
-    engine = open_database(default_url(tmp_path))
+def store(database_url):
+    engine = open_database(database_url)
     yield JobStore(engine)
     engine.dispose()
 

@@ -73,6 +73,11 @@ def _without_nul(_connection: object, _cursor: object, statement: str, values: A
     return statement, cleaned(values) if isinstance(values, dict) else list(map(cleaned, values)) or values
 
 
+def reading(engine: Engine) -> Connection:
+    """For one query that a whole class makes at once. It does not queue for SQLite's lock on writing."""
+    return engine.connect().execution_options(reading=True)
+
+
 def owner_workspace(engine: Engine) -> str:
     with engine.connect() as connection:
         return str(connection.execute(select(workspaces.c.id).where(workspaces.c.role == "owner")).scalar_one())
@@ -87,4 +92,5 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
 
 def _begin_sqlite(connection: Connection) -> None:
     # A transaction that reads and then writes would otherwise fail at once if another had written in between.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if not connection.get_execution_options().get("reading"):
+        connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
-from sqlalchemy import Engine, LargeBinary, Text, func, insert, select, union_all, update
+from sqlalchemy import Engine, LargeBinary, Text, bindparam, func, insert, select, union_all, update
 from sqlalchemy.exc import IntegrityError
 
+from webapp.store.database import reading
 from webapp.store.tables import metadata, secrets_table, workspaces
 
 _ROW_BYTES = 200
+_EPOCH = select(workspaces.c.epoch).where(workspaces.c.id == bindparam("workspace"))
 
 
 def secret_key(engine: Engine) -> str:
@@ -17,8 +19,8 @@ def secret_key(engine: Engine) -> str:
 
 def epoch_of(engine: Engine, workspace: str) -> int | None:
     """How often its links and cookies have been revoked; None if it has stored nothing yet."""
-    with engine.connect() as connection:
-        epoch: int | None = connection.scalar(select(workspaces.c.epoch).filter_by(id=workspace))
+    with reading(engine) as connection:
+        epoch: int | None = connection.scalar(_EPOCH, {"workspace": workspace})
     return epoch
 
 

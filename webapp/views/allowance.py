@@ -5,6 +5,8 @@ import time
 from dataclasses import dataclass, field
 
 _MOST_REMEMBERED = 50_000
+_GRACE_SECONDS = 5
+"""What was spent to the limit stays spent for this long, and not only for an instant."""
 
 
 class Allowance:
@@ -19,7 +21,7 @@ class Allowance:
         return max(0, used - (now - at) * self._rate)
 
     def is_spent(self, name: str) -> bool:
-        return self._owed(name, time.monotonic()) > self._most - self._rate
+        return self._owed(name, time.monotonic()) > self._most - self._rate * _GRACE_SECONDS
 
     def spend(self, name: str, amount: float = 1) -> None:
         now = time.monotonic()

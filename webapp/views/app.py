@@ -37,7 +37,7 @@ from webapp.views import (
 )
 from webapp.views.hosting import Hosting
 from webapp.views.learning import lessons, mock_tests, practice, puzzles, questions
-from webapp.views.teaching import presenting
+from webapp.views.teaching import handouts, live, presenting, seat, set_files, sets, taking
 
 
 def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hosting | None = None) -> Flask:
@@ -84,7 +84,9 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
         downloads,
         diagrams,
     )
-    for page in (*workbench, room, rules, lessons, questions, practice, puzzles, mock_tests, presenting):
+    for page in (*workbench, room, live, seat, rules, lessons, questions, practice, puzzles, mock_tests, presenting):
+        app.register_blueprint(page.blueprint)
+    for page in (sets, set_files, handouts, taking):
         app.register_blueprint(page.blueprint)
 
     @app.get("/palette.css")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
-from flask import Blueprint, jsonify
+from flask import Blueprint, abort, jsonify
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
@@ -33,6 +33,8 @@ class Check:
     """What the Check templates read. The solver is asked only for what a template shows."""
 
     def __init__(self, bench: Bench) -> None:
+        if bench.puzzle:
+            abort(404, "The checker would spoil a puzzle. Make a copy of the job to check it.")
         self._bench, self._view = bench, bench.view
         self.lens = bench.view.lens if bench.view.lens in LENSES else "findings"
         self.task = bench.job.loops.get(bench.view.task or "", bench.view.task)

@@ -10,7 +10,7 @@ down_revision = "4"
 def _owned() -> list[sa.schema.SchemaItem]:
     return [
         sa.Column("id", sa.String(32), primary_key=True),
-        sa.Column("workspace", sa.String(32), sa.ForeignKey("workspaces.id"), nullable=False),
+        sa.Column("workspace", sa.String(32), sa.ForeignKey("workspaces.id"), nullable=False, index=True),
     ]
 
 

@@ -1,0 +1,157 @@
+"""A live class through restarts and across processes, and what a student's page may hold."""
+
+import asyncio
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from benchmarks.classroom import Browser, shared_server
+from web.visiting import HTMX
+
+from webapp.store.classes import ClassStore
+from webapp.store.database import open_database
+from webapp.views import room
+from webapp.views.app import create_app
+from webapp.views.hosting import Hosting
+
+REPLAY = "/jobs/sample-nightly_orders/replay/class?step=3&scenario=%7Btasks:%20%7Bload_customers:%20%7Battempts:%20fail%7D%7D%7D"
+
+
+def moved(browser, port):
+    """The same visitor, at another process."""
+    other = Browser(port)
+    other._cookie = browser._cookie
+    return other
+
+
+def test_a_class_goes_on_across_two_processes_and_outlives_both(database_url):
+    async def begin(first, second, link):
+        teacher = Browser(first)
+        await teacher.send(link)
+        console, _ = await teacher.send(REPLAY, {})
+        seat, students = console.replace("/classes/", "/join/"), [Browser((first, second)[n % 2]) for n in range(12)]
+        await asyncio.gather(*(each.send(seat, {"nickname": f"Otter {n}"}) for n, each in enumerate(students)))
+        await moved(teacher, second).send(console, {"do": "ask", "task": "reconcile"})
+        action = re.search('class="asking"[^>]* action="([^"]+)', (await students[0].send(seat))[1])[1]
+        # Each answers at both processes at once.
+        await asyncio.gather(
+            *(moved(each, port).send(action, {"given": 1}) for each in students[1:] for port in (first, second))
+        )
+        assert "<b>11 of 12</b>" in (await teacher.send(f"{console}/people"))[1]
+        return teacher, students, console, action
+
+    async def go_on(port, teacher, students, console, action):
+        teacher, late, early = (moved(each, port) for each in (teacher, *students[:2]))
+        assert "Your answer is in" in (await early.send(action.rpartition("/")[0]))[1]
+        await late.send(action, {"given": 0})
+        _, page = await teacher.send(console, {"do": "reveal", "round": action.rpartition("/")[2]}, partial=True)
+        assert re.findall(r'class="count"><b>(\d+)', page)[:2] == ["1", "11"]
+
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        # Started together, so that both meet a database with no tables.
+        servers = pool.map(stack.enter_context, [shared_server("--database", database_url) for _ in range(2)])
+        (first, link), (second, _) = servers
+        going = asyncio.run(begin(first, second, link))
+    with shared_server("--database", database_url) as (port, _):
+        asyncio.run(go_on(port, *going))
+
+
+class Room:
+    def __init__(self, app):
+        self.app, self.teacher, self.store = app, app.test_client(), ClassStore(app.extensions["jobs"])
+        with app.test_request_context():
+            link = room.link_to(app.extensions["jobs"].workspace)
+        self.teacher.get(link)
+        self.console = self.teacher.post(REPLAY).location
+        self.seat, self.id = self.console.replace("/classes/", "/join/"), self.console.rpartition("/")[2]
+
+    def student(self, nickname):
+        student = self.app.test_client()
+        assert student.post(self.seat, data={"nickname": nickname}).status_code == 303
+        return student
+
+    @property
+    def round(self):
+        return self.store.rounds(self.id)[-1]
+
+    def do(self, do, **fields):
+        rounds = self.store.rounds(self.id)
+        response = self.teacher.post(
+            self.console, data={"do": do, "round": rounds and rounds[-1].id} | fields, headers=HTMX
+        )
+        assert response.status_code == 200
+        assert "Dagplay-Refused" not in response.headers, response.text
+        return response.text
+
+    def vote(self, student, given, round_id=None):
+        return student.post(f"{self.seat}/{round_id or self.round.id}", data={"given": list(given)}, headers=HTMX).text
+
+
+@pytest.fixture
+def live(database_url):
+    engine = open_database(database_url)
+    yield Room(create_app(engine, hosting=Hosting(shared=True)))
+    engine.dispose()
+
+
+def test_no_screen_has_the_seed_or_the_answer_before_the_reveal(live):
+    student = live.student("Otter")
+    for _ in range(6):
+        pages = [live.do("ask-generated", level=2), student.get(live.seat).text]
+        question = live.round.question
+        pages += [live.vote(student, question.answer), live.do("close"), student.get(live.seat).text]
+        for page in pages:
+            assert question.id.split(".")[1] not in page
+            assert not any(telling in page for telling in ("application/json", "Right answer", 'id="verdict"'))
+        assert "Right answer" in live.do("reveal")
+        assert re.search(r'id="verdict".*Right', student.get(live.seat).text, re.DOTALL)
+
+
+def test_only_a_first_answer_in_time_from_someone_in_the_room_counts(live):
+    quick, slow, removed = map(live.student, ("Otter", "Heron", "Stoat"))
+    live.do("ask", task="reconcile")
+    first = live.round.id
+    live.do("remove", participant=live.store.participants(live.id)[2].id, value="true")
+    for student, given in ((quick, 0), (quick, 1), (removed, 0), (live.app.test_client(), 0)):
+        live.vote(student, [given])
+    assert "Choose one option" in live.vote(slow, [9])
+    live.do("close")
+    assert "does not count" in live.vote(slow, [0])
+    live.do("again")
+    assert "does not count" in live.vote(slow, [0], first)
+    assert [list(each.given.values()) for each in live.store.rounds(live.id)] == [[(0,)], []]
+    removed.post(live.seat, data={"nickname": "Weasel"})
+    assert "removed you" in removed.get(live.seat).text
+
+
+def test_a_revealed_question_is_not_asked_again(live):
+    live.do("ask")
+    for do in ("reveal", "close", "again"):
+        live.do(do)
+    assert [each.phase for each in live.store.rounds(live.id)] == ["revealed"]
+
+
+def test_a_set_is_asked_in_order_and_its_results_are_a_spreadsheet(live):
+    student = live.student("=1+1")
+    chosen = re.search('name="set" value="([^"]+)', live.teacher.get(live.console).text)[1]
+    for _ in range(2):
+        live.do("ask-set", set=chosen)
+        live.vote(student, live.round.question.answer)
+    assert re.search(r">3 of \d+<", live.do("reveal"))
+    sheet = live.teacher.get(f"{live.console}/results.csv").data.decode("utf-8-sig")
+    assert "=1+1" in sheet
+    assert not re.search(r'(?m)^"?=1', sheet)
+    live.teacher.post(f"{live.console}/erase")
+    assert student.get(live.seat).status_code == 404
+
+
+@pytest.mark.parametrize("nickname", ["", " \u200b\u202e ", "x" * 25, "ＯＴＴＥＲ", "otter\x00"])  # noqa: RUF001
+def test_a_nickname_that_is_empty_long_or_anothers_is_refused(live, nickname):
+    live.student("Otter")
+    assert (
+        "nickname"
+        in re.search('role="alert">([^<]+)', live.app.test_client().post(live.seat, data={"nickname": nickname}).text)[
+            1
+        ]
+    )

@@ -1,0 +1,194 @@
+"""The teacher's side of a live class. Its page is made to be projected, so it shows no answer before the reveal."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from random import Random
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from msgspec.structs import replace
+from werkzeug.wrappers import Response
+
+from webapp.engine.platforms import rules_for
+from webapp.formats.exporting import slug
+from webapp.formats.scenarios import scenario_text
+from webapp.learn.from_replay import question_at
+from webapp.learn.generator import LEVELS
+from webapp.learn.lessons import lessons
+from webapp.learn.results import Mark, Results, results_csv
+from webapp.learn.spread import Spread
+from webapp.learn.tracks import fresh_question
+from webapp.model.errors import BadInputError
+from webapp.store.classes import Classroom, ClassStore, Phase, Round, Scene
+from webapp.views.bench import Bench, stored_scenario
+from webapp.views.learning.feedback import Feedback
+from webapp.views.learning.posing import Pose
+from webapp.views.loading import job_store
+from webapp.views.navigation import download, go_to
+from webapp.views.playback import Playback
+from webapp.views.teaching.scene import Still
+from webapp.views.teaching.shelf import sets_at_hand
+
+blueprint = Blueprint("teach", __name__)
+
+Form = Mapping[str, str]
+
+
+def _store() -> ClassStore:
+    return ClassStore(job_store())
+
+
+def _load(class_id: str) -> Classroom:
+    return next(iter(_store().listing(class_id)), None) or abort(404, "There is no such class here.")
+
+
+def _round(room: Classroom) -> Round | None:
+    return _store().rounds(room.id, room.round)[0] if room.round else None
+
+
+def _going_or_new(title: str) -> str:
+    """A teacher has one room, so what they show goes to the class that is going."""
+    return next((room.id for room in _store().listing() if room.code), None) or _store().start(title)
+
+
+@blueprint.get("/teach")
+def page() -> str:
+    return render_template("teach/page.html", classes=_store().listing())
+
+
+@blueprint.post("/classes")
+def start() -> Response:
+    title = " ".join(request.form.get("title", "").split())[:80]
+    return go_to(url_for(".console", class_id=_going_or_new(title or "Class")))
+
+
+@blueprint.post("/jobs/<job_id>/replay/class")
+@blueprint.post("/jobs/<job_id>/runs/<run_id>/class")
+def show_replay(job_id: str, run_id: str | None = None) -> Response:
+    shown = Playback(Bench(job_id, "replay", run_id))
+    # A finished run would leave nothing to predict.
+    step = 0 if shown.step == shown.last else shown.step
+    scene = Scene(shown.passes[-1], scenario_text(shown.scenario), step, shown.history.trace if run_id else None)
+    class_id = _going_or_new(shown.outermost.name or "Class")
+    _store().show(class_id, scene)
+    return go_to(url_for(".console", class_id=class_id))
+
+
+@blueprint.get("/classes/<class_id>")
+def console(class_id: str) -> Response | str:
+    room, store = _load(class_id), _store()
+    if room.code is None:
+        return go_to(url_for(".results", class_id=class_id))
+    asked, scene = _round(room), store.scene(class_id)
+    earlier = store.rounds(class_id, asked.repeats)[0] if asked and asked.repeats else None
+    return render_template(
+        "teach/console.html",
+        room=room,
+        people=store.participants(class_id),
+        round=asked,
+        spread=Spread(asked.question, list(asked.given.values())) if asked else None,
+        earlier=Spread(earlier.question, list(earlier.given.values())) if earlier else None,
+        pose=Pose(asked.question) if asked and asked.phase != Phase.REVEALED else None,
+        feedback=Feedback(asked.question, asked.question.answer) if asked and asked.phase == Phase.REVEALED else None,
+        has_scene=scene is not None,
+        still=Still(scene) if scene and not asked else None,
+        sets=sets_at_hand(),
+        asked_from=store.asked_from(class_id),
+        lessons=lessons(),
+        levels=LEVELS,
+        rules=rules_for(),
+    )
+
+
+@blueprint.get("/classes/<class_id>/people")
+def people(class_id: str) -> str:
+    """The parts of the console that change while the teacher does nothing."""
+    room = _load(class_id)
+    return render_template("teach/arrivals.html", room=room, people=_store().participants(class_id), round=_round(room))
+
+
+def _scene(room: Classroom) -> Scene:
+    return _store().scene(room.id) or abort(404, "This class has no diagram yet.")
+
+
+def _step(room: Classroom, form: Form) -> None:
+    scene = _scene(room)
+    still = Still(scene)
+    step = {"start": 0, "back": still.step - 1, "forward": still.step + 1}.get(form["to"], still.step)
+    _store().show(room.id, replace(scene, step=max(0, min(step, still.last))))
+
+
+def _ask_of_scene(room: Classroom, form: Form) -> None:
+    scene = _scene(room)
+    if scene.trace and (scene.trace.origin or scene.trace.events[-1].repair):
+        raise BadInputError("A real or repaired run gives no question. Show its What if to the class instead.")
+    _store().ask(room.id, question_at(scene.snapshot, stored_scenario(scene.scenario), scene.step, form.get("task")))
+
+
+def _ask_of_set(room: Classroom, form: Form) -> None:
+    chosen = sets_at_hand().get(form["set"]) or abort(404, "There is no such set here.")
+    position = _store().asked_from(room.id).get(form["set"], 0)
+    if position >= len(chosen.items):
+        raise BadInputError(f"Every question of “{chosen.title}” has been asked.")
+    _store().ask(room.id, chosen.question(position, secrets.randbelow(10**9)), form["set"])
+
+
+def _ask_generated(room: Classroom, form: Form) -> None:
+    rng, lesson = Random(), lessons().get(form.get("lesson", ""))
+    level = next((level for level in LEVELS if str(level) == form.get("level")), 1)
+    _store().ask(room.id, fresh_question(rng, level, rng.choice(lesson.rules) if lesson else ""))
+
+
+def _ask_again(room: Classroom, form: Form) -> None:
+    asked = _round(room)
+    if asked and asked.id == form["round"] and asked.phase == Phase.CLOSED:
+        _store().ask(room.id, asked.question, asked.source, asked.id)
+
+
+ACTIONS: dict[str, Callable[[Classroom, Form], None]] = {
+    "step": _step,
+    "ask": _ask_of_scene,
+    "ask-set": _ask_of_set,
+    "ask-generated": _ask_generated,
+    "again": _ask_again,
+    "close": lambda room, form: _store().advance(room.id, form["round"], Phase.CLOSED),
+    "reveal": lambda room, form: _store().advance(room.id, form["round"], Phase.REVEALED),
+    "put-away": lambda room, _: _store().put_away(room.id),
+    "lock": lambda room, form: _store().change(room.id, locked=form["value"] == "true"),
+    "remove": lambda room, form: _store().set_removed(room.id, form["participant"], form["value"] == "true"),
+    "end": lambda room, _: _store().put_away(room.id, for_good=True),
+}
+
+
+@blueprint.post("/classes/<class_id>")
+def act(class_id: str) -> Response | str:
+    room = _load(class_id)
+    action = ACTIONS.get(request.form.get("do", "")) or abort(400, "A class has no such action.")
+    if room.code:
+        action(room, request.form)
+    return console(class_id) if "HX-Request" in request.headers else redirect(request.path, 303)
+
+
+def _results(room: Classroom) -> Results:
+    present = [each for each in _store().participants(room.id) if not each.removed]
+    asked = _store().rounds(room.id)
+    return Results(
+        [Mark(who.nickname, one.number, one.question, one.given.get(who.id)) for who in present for one in asked]
+    )
+
+
+@blueprint.get("/classes/<class_id>/results")
+def results(class_id: str) -> str:
+    room = _load(class_id)
+    return render_template("teach/class_results.html", room=room, results=_results(room), rules=rules_for())
+
+
+@blueprint.get("/classes/<class_id>/results.csv")
+def spreadsheet(class_id: str) -> Response:
+    room = _load(class_id)
+    return download(results_csv(_results(room)), f"{slug(room.title)}-results.csv", "text/csv")
+
+
+@blueprint.post("/classes/<class_id>/erase")
+def erase(class_id: str) -> Response:
+    _store().erase(_load(class_id).id)
+    return go_to(url_for(".page"))
