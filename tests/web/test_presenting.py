@@ -9,12 +9,15 @@ from urllib.parse import urlsplit
 import pytest
 from recorded.records import read, repaired
 from web.test_safety import MARKUP, assert_only_text
-from web.visiting import HTMX, Page, job_with
+from web.visiting import HTMX, Page, Visitor, job_with
 
 from webapp.formats.samples import samples
 from webapp.formats.scenarios import scenario_text
 from webapp.learn.lessons import lessons
+from webapp.store.database import open_database
 from webapp.store.recorded import import_run
+from webapp.views.app import create_app
+from webapp.views.hosting import Hosting
 
 FAILING = '{"tasks":{"load_customers":{"attempts":["fail"]}}}'
 ORDERS = "/jobs/sample-nightly_orders/replay"
@@ -137,3 +140,20 @@ def test_the_file_names_nothing_outside_itself(visitor):
     assert {address[:1] if address[0] == "#" else address[:5] for address in page.values("href")} == {"#", "data:"}
     imports = json.loads(next(text for text in page.texts if text.startswith('{"imports"')))["imports"]
     assert {"present.js", "camera.js", "reel.js"} <= imports.keys()
+
+
+def test_a_saved_run_is_asked_about(visitor):
+    run = urlsplit(visitor.do(f"{visitor.open(job_with())}/replay", "prepare-repair")).path
+    assert visitor.page(f"{run}/present/question", step=2).values("data-shows") == ["2"]
+
+
+def test_on_a_shared_site_the_frame_has_its_address_and_still_sets_no_cookie():
+    engine = open_database("sqlite://")
+    app = create_app(engine, hosting=Hosting(shared=True, public_url="https://dagplay.example"))
+    dialog, [(_, frame)] = embed_of(Visitor(app), ORDERS)
+    assert frame["src"].startswith("https://dagplay.example/embed/")
+    assert "only your own computer" not in dialog
+    path = urlsplit(frame["src"]).path
+    replies = [app.test_client().get(each) for each in (path, path.replace("/embed/", "/shared/"))]
+    assert [(reply.status_code, "Set-Cookie" in reply.headers) for reply in replies] == [(200, False), (200, True)]
+    engine.dispose()
