@@ -3,7 +3,9 @@
 from itertools import zip_longest
 from urllib.parse import urlsplit
 
+from browser.answering import card, give
 from playwright.sync_api import expect
+from web.teaching import wrong_answer
 
 from webapp.formats.snapshot import linked
 from webapp.learn.generator import generate, question_id
@@ -13,44 +15,9 @@ from webapp.store.jobs import JobStore
 from webapp.store.progress import ProgressStore
 
 
-def card(user, key):
-    return user.page.locator(f'.drawing:visible .card[data-task="{key}"]')
-
-
 def asked(user):
     user.page.wait_for_selector("form.asking")
     return generate(urlsplit(user.page.url).path.rpartition("/")[2])
-
-
-def give(user, question, answer, touch=False):
-    """Answer with the mouse or a finger, and wait for the next page."""
-    page = user.page
-
-    def hit(locator):
-        locator.tap() if touch else locator.click()
-
-    page.wait_for_selector("form.asking")
-    user.settle()
-    options = page.locator("button.answer")
-    if question.form == "paint":
-        for key, state in zip(question.items, answer, strict=True):
-            hit(options.nth(state))
-            hit(card(user, key))
-    elif question.form == "order":
-        for item in answer:
-            hit(options.nth(item))
-    elif question.form == "match":
-        for position, value in enumerate(answer):
-            page.locator(".matching select").nth(position).select_option(str(value))
-    with page.expect_navigation():
-        hit(options.nth(answer[0]) if question.form == "choice" else page.locator("[data-confirms]"))
-    user.settle()
-
-
-def wrong_answer(question):
-    if question.form == "order":
-        return question.answer[::-1]
-    return ((question.answer[0] + 1) % len(question.options), *question.answer[1:])
 
 
 def go_on(user):
