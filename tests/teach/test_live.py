@@ -4,18 +4,21 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from urllib.parse import urlencode
 
 import pytest
-from benchmarks.classroom import Browser, shared_server
 from web.visiting import HTMX
 
+from benchmarks.classroom import Browser, shared_server
 from webapp.store.classes import ClassStore
 from webapp.store.database import open_database
 from webapp.views import room
 from webapp.views.app import create_app
 from webapp.views.hosting import Hosting
 
-REPLAY = "/jobs/sample-nightly_orders/replay/class?step=3&scenario=%7Btasks:%20%7Bload_customers:%20%7Battempts:%20fail%7D%7D%7D"
+REPLAY = "/jobs/sample-nightly_orders/replay/class?" + urlencode(
+    {"step": 3, "scenario": "{tasks: {load_customers: {attempts: [fail]}}}"}
+)
 
 
 def moved(browser, port):

@@ -4,7 +4,7 @@ import time
 import unicodedata
 
 from msgspec import Struct
-from sqlalchemy import Engine, bindparam, func, insert, select
+from sqlalchemy import Engine, Executable, bindparam, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from webapp.learn.question import Answer
@@ -40,7 +40,7 @@ class Seat(Struct, frozen=True):
 
 
 _MINE = (participants.c.classroom == classes.c.id) & (participants.c.visitor == bindparam("visitor"))
-_SEAT = (
+_SEAT: Executable = (
     select(
         *(classes.c[name] for name in ("title", "code", "locked", "version", "workspace", "scene")),
         *(participants.c[name] for name in ("id", "nickname", "removed")),
