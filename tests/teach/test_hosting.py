@@ -214,6 +214,13 @@ def test_too_much_work_stops_one_visitor_and_never_their_class(site):
     assert site.app.test_client().get("/rules").status_code == 200
 
 
+def test_embedded_replays_are_limited_by_address(site):
+    shared = site.owner.get("/jobs/sample-nightly_orders/replay/share", headers=HTMX).text
+    embed = "/embed/" + re.search(r"/shared/([\w-]+)", shared)[1]
+    site.hosting.allowances.heavy_work = Allowance(0.0001, 10**6)
+    assert [site.app.test_client().get(embed).status_code for _ in range(2)] == [200, 429]
+
+
 def test_wrong_codes_are_limited_but_right_ones_and_the_qr_code_are_not(site):
     live = last_part(site.owner.post("/classes"))
     code = re.search('id="code">([^<]+)', site.owner.get(f"/classes/{live}").text)[1]

@@ -4,6 +4,7 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from io import BytesIO
 from urllib.parse import urlencode
 
 import pytest
@@ -135,7 +136,7 @@ def test_a_revealed_question_is_not_asked_again(live):
     assert [each.phase for each in live.store.rounds(live.id)] == ["revealed"]
 
 
-def test_a_set_is_asked_in_order_and_its_results_are_a_spreadsheet(live):
+def test_a_set_is_asked_in_order_and_its_results_can_be_taken_away(live):
     student = live.student("=1+1")
     chosen = re.search('name="set" value="([^"]+)', live.teacher.get(live.console).text)[1]
     for _ in range(2):
@@ -145,8 +146,13 @@ def test_a_set_is_asked_in_order_and_its_results_are_a_spreadsheet(live):
     sheet = live.teacher.get(f"{live.console}/results.csv").data.decode("utf-8-sig")
     assert "=1+1" in sheet
     assert not re.search(r'(?m)^"?=1', sheet)
+    exported = live.teacher.get("/everything.json").data
     live.teacher.post(f"{live.console}/erase")
     assert student.get(live.seat).status_code == 404
+    for _ in range(2):
+        live.teacher.post("/jobs/open", data={"file": (BytesIO(exported), "all.json")})
+    [back] = live.store.listing()
+    assert live.teacher.get(f"/classes/{back.id}/results.csv").data.decode("utf-8-sig") == sheet
 
 
 @pytest.mark.parametrize("nickname", ["", " \u200b\u202e ", "x" * 25, "ＯＴＴＥＲ", "otter\x00"])  # noqa: RUF001

@@ -13,7 +13,15 @@ from webapp.formats.source import Source, job_of
 from webapp.learn.progress import Moment
 from webapp.learn.sets import QuestionSet
 from webapp.model.errors import BadInputError
-from webapp.store.checking import check_content, check_learning, check_record, check_teaching, refusing_damage
+from webapp.store.checking import (
+    check_content,
+    check_learning,
+    check_question,
+    check_record,
+    check_teaching,
+    refusing_damage,
+)
+from webapp.store.class_archive import KeptClass, kept_classes, merge_classes
 from webapp.store.handouts import HandoutStore, KeptHandout
 from webapp.store.jobs import Content, JobStore
 from webapp.store.progress import Learning, ProgressStore
@@ -58,6 +66,7 @@ class Archive(_Label, frozen=True):
     jobs: tuple[KeptJob, ...] = ()
     sets: tuple[QuestionSet, ...] = ()
     handouts: tuple[KeptHandout, ...] = ()
+    classes: tuple[KeptClass, ...] = ()
 
 
 class Added(NamedTuple):
@@ -73,8 +82,9 @@ def export_archive(store: JobStore, *, with_jobs: bool) -> bytes:
     if not with_jobs:
         return msgspec.json.encode(Archive(VERSION, learning))
     sets, handouts = tuple(SetStore(store).all().values()), HandoutStore(store).everything()
+    classes = kept_classes(store)
     with store.engine.connect() as connection:
-        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store), sets, handouts))
+        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store), sets, handouts, classes))
 
 
 def _kept_jobs(connection: Connection, store: JobStore) -> tuple[KeptJob, ...]:
@@ -111,6 +121,8 @@ def read_archive(name: str, content: bytes) -> Archive:
         archive = msgspec.json.decode(text, type=Archive)
         check_learning(archive.learning)
         check_teaching(archive.sets, archive.handouts)
+        for asked in (asked for room in archive.classes for asked in room.rounds):
+            check_question(asked.question, *asked.given.values())
         for job in archive.jobs:
             # Undo refuses an earlier revision that does not open, so those need no trying here.
             check_content(job.revisions[-1].content)
@@ -132,6 +144,7 @@ def import_archive(store: JobStore, archive: Archive) -> Added:
                 _add_job(connection, store, job, ids)
                 new_jobs += 1
             new_runs += _add_runs(connection, store, ids[job.id], job.runs, own.runs if own else ())
+        merge_classes(connection, store, archive.classes)
         return Added(
             new_jobs,
             new_runs,

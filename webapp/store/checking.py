@@ -52,12 +52,12 @@ def check_record(record: Record) -> None:
 
 def check_learning(learning: Learning) -> None:
     for made in learning.questions:
-        _check_question(made.question)
+        check_question(made.question)
     for test in learning.mock_tests:
         if not test.questions:
             raise BadInputError("A mock test has no questions.")
         for question, given in zip(test.questions, test.sitting.given, strict=True):
-            _check_question(question, *([] if given is None else [given]))
+            check_question(question, *([] if given is None else [given]))
 
 
 def check_teaching(sets: tuple[QuestionSet, ...], handouts: tuple[KeptHandout, ...]) -> None:
@@ -72,7 +72,7 @@ def check_teaching(sets: tuple[QuestionSet, ...], handouts: tuple[KeptHandout, .
             if len(student.dealt) > kept.handout.length or any(each.given is None for each in student.dealt[:-1]):
                 raise BadInputError("A student's answers do not fit the hand-out.")
             for each in student.dealt:
-                _check_question(each.question, *([] if each.given is None else [each.given]))
+                check_question(each.question, *([] if each.given is None else [each.given]))
 
 
 def _check_set(questions: QuestionSet) -> None:
@@ -85,10 +85,10 @@ def _check_set(questions: QuestionSet) -> None:
         if isinstance(item, Recipe):
             item.check()
         else:
-            _check_question(item.question)
+            check_question(item.question)
 
 
-def _check_question(question: Question, *given: Answer) -> None:
+def check_question(question: Question, *given: Answer) -> None:
     for answer in (question.answer, *given, *(wrong.answer for wrong in question.wrongs)):
         question.read_answer(list(map(str, answer)))
     runs = [(question.snapshot, question.scenario)]

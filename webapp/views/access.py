@@ -20,7 +20,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 _SLOW_SECONDS = 1
 _RECOUNT_SECONDS = 30
-_HEAVY_PAGES = ("opening", "sharing", "check", "before_after", "diagrams")
+_HEAVY_PAGES = ("opening", "sharing", "check", "before_after", "diagrams", "presenting", "set_files")
 _FREEING = ("delete", "erase", "remove")
 
 
@@ -91,6 +91,8 @@ def _admit() -> None:
         g.store = None if access == "anonymous" else owner
         return
     if access == "anonymous":
+        if request.blueprint in _HEAVY_PAGES:
+            _check_work(None)
         return
     workspace, epoch = session.get("visitor", ("", 0))
     stored = epoch_of(owner.engine, workspace) if workspace else None
@@ -100,18 +102,22 @@ def _admit() -> None:
     g.store = owner if workspace == owner.workspace else JobStore(owner.engine, workspace)
     g.has_stored = stored is not None
     if not is_owner() and access != "light":
-        _check_allowances(workspace)
-        g.began = (time.thread_time(), time.monotonic())
+        _check_work(workspace)
+        if request.method not in ("GET", "HEAD"):
+            _check_storage(workspace)
     request.max_content_length = upload_limit(current_app.config["MAX_CONTENT_LENGTH"])
 
 
-def _check_allowances(workspace: str) -> None:
-    allowances, address, owner = hosting().allowances, request.remote_addr or "", owner_store()
-    is_heavy = request.blueprint in _HEAVY_PAGES
-    if allowances.work.is_spent(workspace) or (is_heavy and allowances.heavy_work.is_spent(address)):
+def _check_work(workspace: str | None) -> None:
+    allowances = hosting().allowances
+    is_shut = request.blueprint in _HEAVY_PAGES and allowances.heavy_work.is_spent(request.remote_addr or "")
+    if is_shut or (workspace and allowances.work.is_spent(workspace)):
         abort(429, "That is more work than this shared Dagplay allows in a short time. Try again in a few minutes.")
-    if request.method in ("GET", "HEAD"):
-        return
+    g.began = (workspace, time.thread_time(), time.monotonic())
+
+
+def _check_storage(workspace: str) -> None:
+    allowances, address, owner = hosting().allowances, request.remote_addr or "", owner_store()
     if time.monotonic() - allowances.counted[0] > _RECOUNT_SECONDS:
         allowances.counted = (time.monotonic(), bytes_held(owner.engine, owner.workspace, by_others=True))
     if not any(word in (request.endpoint or "") for word in _FREEING):
@@ -129,9 +135,10 @@ def _check_allowances(workspace: str) -> None:
 
 def _charge(_error: BaseException | None) -> None:
     if began := g.pop("began", None):
-        worked, waited = time.thread_time() - began[0], time.monotonic() - began[1]
+        workspace, worked, waited = began[0], time.thread_time() - began[1], time.monotonic() - began[2]
         # These pages leave their work to other processes, whose time shows only as waiting.
         cost = waited if request.blueprint in _HEAVY_PAGES and waited > _SLOW_SECONDS else worked
-        hosting().allowances.work.spend(g.store.workspace, cost)
-        if cost > _SLOW_SECONDS:
+        if workspace:
+            hosting().allowances.work.spend(workspace, cost)
+        if cost > _SLOW_SECONDS or not workspace:
             hosting().allowances.heavy_work.spend(request.remote_addr or "", cost)
