@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from webapp.learn.generator import generate
-from webapp.learn.handout import Handout, Student, folded, tidied
+from webapp.learn.handout import Handout, Student
+from webapp.learn.names import folded, tidied
 from webapp.learn.plain import answer_in_words
 from webapp.learn.results import Mark, Results, results_csv
 from webapp.learn.sets import OwnQuestion, QuestionSet, Recipe, ready_sets

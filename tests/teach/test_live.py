@@ -155,7 +155,7 @@ def test_a_set_is_asked_in_order_and_its_results_can_be_taken_away(live):
     assert live.teacher.get(f"/classes/{back.id}/results.csv").data.decode("utf-8-sig") == sheet
 
 
-@pytest.mark.parametrize("nickname", ["", " \u200b\u202e ", "x" * 25, "ＯＴＴＥＲ", "otter\x00"])  # noqa: RUF001
+@pytest.mark.parametrize("nickname", ["", " \u200b\u202e ", "x" * 31, "ＯＴＴＥＲ", "otter\x00"])  # noqa: RUF001
 def test_a_nickname_that_is_empty_long_or_anothers_is_refused(live, nickname):
     live.student("Otter")
     assert (

@@ -2,7 +2,7 @@
 
 from web.visiting import Page
 
-from webapp.learn.handout import folded
+from webapp.learn.names import folded
 from webapp.store.handouts import students_where
 from webapp.store.tables import handout_students
 

@@ -1,12 +1,12 @@
 """A class as one student meets it. Knowing its id or its code is what lets them in."""
 
 import time
-import unicodedata
 
 from msgspec import Struct
 from sqlalchemy import Engine, Executable, bindparam, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
+from webapp.learn.names import folded, tidy_nickname
 from webapp.learn.question import Answer
 from webapp.model.errors import BadInputError
 from webapp.store.classes import Phase, answer_in, answer_text
@@ -14,7 +14,6 @@ from webapp.store.database import reading
 from webapp.store.tables import classes, new_id, participants, rounds, votes
 
 MOST_PARTICIPANTS = 1000
-LONGEST_NICKNAME = 24
 
 
 class Seat(Struct, frozen=True):
@@ -67,15 +66,6 @@ def version_of(engine: Engine, class_id: str) -> int:
         return connection.scalar(select(classes.c.version).filter_by(id=class_id)) or 0
 
 
-def tidy_nickname(typed: str) -> str:
-    """Without what could hide in it, or turn the text around it, on the teacher's screen."""
-    shown = (letter for letter in unicodedata.normalize("NFKC", typed) if letter.isprintable() or letter.isspace())
-    nickname = " ".join("".join(shown).split())
-    if not 0 < len(nickname) <= LONGEST_NICKNAME:
-        raise BadInputError(f"Give a nickname of up to {LONGEST_NICKNAME} characters.")
-    return nickname
-
-
 class Attendance:
     def __init__(self, engine: Engine, class_id: str, visitor: str) -> None:
         self._engine, self._class, self._visitor = engine, class_id, visitor
@@ -97,7 +87,7 @@ class Attendance:
                 size = connection.scalar(select(func.count()).where(participants.c.classroom == self._class)) or 0
                 if size >= MOST_PARTICIPANTS:
                     raise BadInputError(f"This class is full, at {MOST_PARTICIPANTS:,}.")
-                fields = {"nickname": nickname, "folded": nickname.casefold(), "removed": False, "created": time.time()}
+                fields = {"nickname": nickname, "folded": folded(nickname), "removed": False, "created": time.time()}
                 connection.execute(
                     insert(participants).values(
                         id=new_id(), workspace=room.workspace, classroom=self._class, visitor=self._visitor, **fields

@@ -13,7 +13,7 @@ from webapp.engine.wording import narrate
 from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import linked
 from webapp.formats.source import job_of
-from webapp.learn.handout import LONGEST_NICKNAME, tidied
+from webapp.learn.names import tidied, tidy_nickname
 from webapp.learn.question import Answer, Question
 from webapp.learn.sets import LONGEST_TITLE, MOST_ITEMS, QuestionSet, Recipe
 from webapp.learn.world import World
@@ -67,7 +67,7 @@ def check_teaching(sets: tuple[QuestionSet, ...], handouts: tuple[KeptHandout, .
         if not kept.handout.length:
             raise BadInputError("A hand-out has no questions.")
         for student in kept.students:
-            if tidied(student.nickname, "nickname", LONGEST_NICKNAME) != student.nickname:
+            if tidy_nickname(student.nickname) != student.nickname:
                 raise BadInputError("A nickname has characters that cannot be shown.")
             if len(student.dealt) > kept.handout.length or any(each.given is None for each in student.dealt[:-1]):
                 raise BadInputError("A student's answers do not fit the hand-out.")

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
 
-from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student, folded
+from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student
+from webapp.learn.names import folded
 from webapp.learn.question import Answer, Question
 from webapp.learn.sets import QuestionSet
 from webapp.model.errors import BadInputError

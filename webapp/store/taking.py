@@ -6,7 +6,8 @@ from contextlib import suppress
 from sqlalchemy import Engine, select, update
 from sqlalchemy.exc import IntegrityError
 
-from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student, folded
+from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student
+from webapp.learn.names import folded
 from webapp.learn.question import Answer, Question
 from webapp.model.errors import BadInputError
 from webapp.store.handouts import add_dealt, add_student, handout_of, students_where

@@ -9,9 +9,10 @@ from sqlalchemy import Engine
 from werkzeug.wrappers import Response
 
 from webapp.engine.platforms import rules_for
+from webapp.learn.names import LONGEST_NICKNAME
 from webapp.learn.question import Answer, Question
 from webapp.model.errors import BadInputError
-from webapp.store.attendance import LONGEST_NICKNAME, Attendance, Seat, class_with_code, version_of
+from webapp.store.attendance import Attendance, Seat, class_with_code, version_of
 from webapp.store.classes import Phase, Scene
 from webapp.store.tables import unpacked
 from webapp.views.access import anonymous, light, owner_store

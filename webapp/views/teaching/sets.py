@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 
 from webapp.engine.platforms import rules_for
 from webapp.learn.generator import LEVELS
-from webapp.learn.handout import tidied
+from webapp.learn.names import tidied
 from webapp.learn.question import Question
 from webapp.learn.sets import LONGEST_TITLE, Item, QuestionSet, ready_sets
 from webapp.model.errors import BadInputError

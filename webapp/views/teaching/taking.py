@@ -4,7 +4,8 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from werkzeug.wrappers import Response
 
 from webapp.engine.platforms import rules_for
-from webapp.learn.handout import LONGEST_NICKNAME, Student, tidied
+from webapp.learn.handout import Student
+from webapp.learn.names import LONGEST_NICKNAME, tidy_nickname
 from webapp.store.taking import Taker, taker_of
 from webapp.views.access import light
 from webapp.views.learning.feedback import Feedback
@@ -47,7 +48,7 @@ def page(handout_id: str) -> str:
 @light
 def join(handout_id: str) -> Response:
     taker = _taker(handout_id)
-    taker.join(tidied(request.form.get("nickname", ""), "nickname", LONGEST_NICKNAME))
+    taker.join(tidy_nickname(request.form.get("nickname", "")))
     return go_to(_onward(taker, taker.student()))
 
 
