@@ -10,6 +10,11 @@ from urllib.request import ProxyHandler, build_opener
 import webapp
 
 assert "site-packages" in webapp.__file__, f"This is the checkout, not the wheel: {webapp.__file__}"
+source, installed = Path(__file__).parents[1] / "webapp", Path(webapp.__file__).parent
+shipped = [path.relative_to(source) for pattern in ("*.py", "*.yml") for path in source.rglob(pattern)]
+missing = [str(path) for path in shipped if not (installed / path).exists()]
+assert not missing, f"The wheel lacks these; see `packages` in pyproject.toml: {missing}"
+
 dagplay = Path(sys.executable).with_name("dagplay")
 fetch = build_opener(ProxyHandler({})).open
 
@@ -21,8 +26,9 @@ with subprocess.Popen(
         home = fetch(site).read().decode()
         replays = [unescape(link) for link in re.findall(r'class="cover" href="([^"]+)"', home)]
         assert len(replays) >= 10, "The gallery is missing."
-        pages = [fetch(site + path).read().decode() for path in (*replays, "/rules")]
-        assert all('class="card' in page for page in pages[:-1]), "A replay has no diagram."
+        pages = [fetch(site + path).read().decode() for path in replays]
+        assert all('class="card' in page for page in pages), "A replay has no diagram."
+        pages += [fetch(site + path).read().decode() for path in ("/rules", "/learn", "/sets")]
         assets = {path for page in pages for path in re.findall(r'(?:src|href)="(/[^"?]+\.(?:js|css))"', page)}
         assert all(fetch(site + path).read() for path in assets)
     finally:
