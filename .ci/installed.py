@@ -28,7 +28,7 @@ with subprocess.Popen(
         assert len(replays) >= 10, "The gallery is missing."
         pages = [fetch(site + path).read().decode() for path in replays]
         assert all('class="card' in page for page in pages), "A replay has no diagram."
-        pages += [fetch(site + path).read().decode() for path in ("/rules", "/learn", "/sets")]
+        pages += [fetch(site + path).read().decode() for path in ("/rules", "/learn", "/teach")]
         assets = {path for page in pages for path in re.findall(r'(?:src|href)="(/[^"?]+\.(?:js|css))"', page)}
         assert all(fetch(site + path).read() for path in assets)
     finally:
