@@ -1,7 +1,6 @@
 // The workbench's real forms and links, sent through the queue.
 
 import { act, addressWith, events, isIdle, look, whenIdle, workbench } from "./requests.js";
-import { nameNewTask } from "./rename.js";
 
 const sending = new WeakMap();
 
@@ -13,7 +12,7 @@ async function submit(form, submitter) {
   sending.set(form, text);
   const path = form.hasAttribute("action") ? new URL(form.action).pathname : undefined;
   const answer = act(values, form, path);
-  if ("namesTask" in form.dataset) nameNewTask(answer);
+  if ("namesTask" in form.dataset) events.dispatchEvent(new CustomEvent("adding", { detail: answer }));
   const accepted = await answer;
   sending.delete(form);
   if (accepted && "clears" in form.dataset) {

@@ -53,6 +53,8 @@ export async function nameNewTask(added) {
   if (!accepted) close();
 }
 
+events.addEventListener("adding", ({ detail: answer }) => nameNewTask(answer));
+
 async function commit() {
   const value = input.value.trim();
   if (form.hidden || value === sent) return;
