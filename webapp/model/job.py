@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from webapp.model.scenario import Scope
+from webapp.model.trigger import Triggering
 
 Settings = dict[str, Any]
 
@@ -79,6 +80,7 @@ class Job(Struct, frozen=True, dict=True):
     settings: Settings = {}
     notes: tuple[str, ...] = ()
     """What is wrong with the source but does not stop a simulation."""
+    triggering: Triggering = Triggering()
 
     @cached_property
     def parents(self) -> dict[str, list[str]]:

@@ -9,6 +9,7 @@ Scope = tuple[str | int, ...]
 
 ATTEMPTS = ("succeed", "fail", "hang", "cancel")
 DEFAULT_DURATION = 60
+TRIGGER_TYPES = ("one_time", "periodic", "file_arrival", "table", "model", "job_completion", "continuous", "run_job_task")
 
 
 class Script(Struct, frozen=True, omit_defaults=True):
@@ -81,6 +82,22 @@ class Repair(Struct, frozen=True, omit_defaults=True):
     cancel_run_at: float | None = None
 
 
+class Start(Struct, frozen=True, omit_defaults=True):
+    """What started a run, and when: the values of `job.trigger.*`, `job.start_time.*` and `backfill.*`.
+
+    Times are instants. Whatever is left unsaid stays something that only a real run could know.
+    """
+
+    trigger: str = ""
+    """As `{{job.trigger.type}}` spells it: one of `TRIGGER_TYPES`."""
+    time: int | None = None
+    trigger_time: int | None = None
+    backfill: int | None = None
+    location: str = ""
+    tables: dict[str, int] = {}
+    """The updated tables, each with the time of its latest commit."""
+
+
 class Scenario(Struct, frozen=True, omit_defaults=True):
     parameters: dict[str, str] = {}
     only: tuple[str, ...] | None = None
@@ -93,3 +110,4 @@ class Scenario(Struct, frozen=True, omit_defaults=True):
     """Assumed rules to read the other way."""
     from_run: str = ""
     """The id of the real run that it started from, whose failures were not the user's doing."""
+    start: Start | None = None
