@@ -4,18 +4,22 @@ import io
 import json
 import subprocess
 import zipfile
+from secrets import token_hex
 
 import pytest
+from msgspec.structs import replace
 from web.visiting import HTMX, Page, job_with
 
-from webapp.formats.changes import Change, as_patch, rebased, with_typed_text
+from webapp.formats.changes import Change, as_patch, with_typed_text
 from webapp.formats.checkout import Checkout
-from webapp.formats.opening import open_path
-from webapp.formats.source import Source, SourceFile, job_of
+from webapp.formats.opening import open_path, open_uploads
+from webapp.formats.source import Source, SourceFile, job_of, with_settings
+from webapp.model.errors import BadInputError
 from webapp.store.database import open_database
 from webapp.store.importing import import_jobs
 from webapp.store.jobs import JobStore
 from webapp.store.runs import RunStore
+from webapp.store.visitors import bytes_held
 
 BUNDLE = {
     "databricks.yml": """\
@@ -183,13 +187,14 @@ def test_a_file_that_has_changed_is_not_written_over_until_its_changes_are_taken
     assert on_disk(folder)[JOBS] == pulled[JOBS].replace(*ALL_DONE)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
 def test_a_file_is_written_as_it_was_encoded(visitor, folder, encoding):
-    (folder / JOBS).write_bytes(BUNDLE[JOBS].replace("\n", "\r\n").encode(encoding))
+    text = "\ufeff" + BUNDLE[JOBS]
+    (folder / JOBS).write_bytes(text.replace("\n", "\r\n").encode(encoding))
     visitor.client.post("/jobs/reopen")
     edit(visitor)
     post(visitor, "Orders", "save")
-    assert (folder / JOBS).read_bytes() == BUNDLE[JOBS].replace(*ALL_DONE).replace("\n", "\r\n").encode(encoding)
+    assert (folder / JOBS).read_bytes() == text.replace(*ALL_DONE).replace("\n", "\r\n").encode(encoding)
 
 
 def test_only_the_files_that_the_app_was_started_on_are_written(app, visitor, folder):
@@ -222,6 +227,76 @@ def test_an_edit_that_clashes_with_the_files_is_one_undo_away(visitor, folder):
     assert job_of(saved(visitor, "Orders").content.source).tasks["tidy"].run_if == "ALL_FAILED"
     visitor.do(f"{job}/design", "undo")
     assert job_of(saved(visitor, "Orders").content.source).tasks["tidy"].run_if == "ALL_DONE"
+
+
+def test_undoing_a_clash_keeps_the_files_other_changes(visitor, folder):
+    edit(visitor)
+    pull(folder, ALL_DONE[0], ALL_DONE[1].replace("ALL_DONE", "ALL_FAILED"))
+    pull(folder, ".py", ".sql")
+    landed = visitor.client.post("/jobs/reopen", data={"job": saved(visitor, "Sweep").id}).location
+    assert "undo brings yours back" in visitor.client.get(landed).text, "another job's clash is not hidden"
+    visitor.do(f"{path_of(visitor, 'Orders')}/design", "undo")
+    post(visitor, "Orders", "save")
+    assert on_disk(folder)[JOBS] == BUNDLE[JOBS].replace(*ALL_DONE).replace(".py", ".sql")
+
+
+def test_a_deleted_job_stays_deleted_through_a_save_and_a_reload(visitor, folder):
+    visitor.store.set_deleted(saved(visitor, "Sweep").id, True)
+    edit(visitor)
+    post(visitor, "Orders", "save")
+    visitor.client.post("/jobs/reopen")
+    assert [job.name for job in visitor.store.listing() if not job.deleted] == ["Orders"]
+
+
+def start_on(app, visitor, file, name):
+    file.write_text(json.dumps({"name": name, "tasks": [{"task_key": "load"}]}))
+    app.extensions["checkout"] = Checkout(file, file.parent)
+    import_jobs(visitor.store, open_path(file))
+
+
+def rename(visitor, old, new):
+    job = saved(visitor, old)
+    source = with_settings(job.content.source, job_of(job.content.source).settings | {"name": new})
+    visitor.store.save(job.id, job.version, replace(job.content, source=source), "rename")
+
+
+def test_a_job_known_by_its_name_is_the_same_job_once_its_new_name_is_saved(app, visitor, folder):
+    start_on(app, visitor, folder / "a.json", "One")
+    rename(visitor, "One", "Two")
+    assert post(visitor, "Two", "save").location.endswith("written=1")
+    assert sorted(job.name for job in visitor.store.listing()) == ["Orders", "Sweep", "Two"]
+
+
+def test_a_file_beside_the_one_that_the_app_was_started_on_is_not_written(app, visitor, folder):
+    start_on(app, visitor, folder / "b.json", "B")
+    start_on(app, visitor, folder / "a.json", "A")
+    rename(visitor, "B", "C")
+    before = on_disk(folder)
+    assert post(visitor, "C", "save").status_code == 422
+    stray = Change(SourceFile("b.json", before["b.json"]), SourceFile("b.json", "{}"))
+    with pytest.raises(BadInputError, match=r"not started on b\.json"):
+        app.extensions["checkout"].write([stray])
+    assert on_disk(folder) == before
+
+
+def test_a_long_list_of_jobs_is_not_stored_once_for_each(visitor):
+    def entry(number):
+        task = {"task_key": "call", "run_job_task": {"job_id": 0}} if number == 1 else {"task_key": "load"}
+        return {"job_id": number, "settings": {"name": f"Job {number}", "description": token_hex(300), "tasks": [task]}}
+
+    text = json.dumps({"jobs": list(map(entry, range(300)))})
+    for _ in range(2):
+        upload(visitor, {"list.json": text})
+    assert len(visitor.store.listing()) == 300
+    assert bytes_held(visitor.store.engine, visitor.store.workspace) < 5 * len(text)
+    assert dict(saved(visitor, "Job 1").content.links)["0"] == saved(visitor, "Job 0").id
+    assert job_of(saved(visitor, "Job 7").content.source).settings == json.loads(text)["jobs"][7]["settings"]
+
+
+def test_jobs_that_need_more_room_than_is_left_are_refused_whole(visitor):
+    with pytest.raises(BadInputError, match="more room"):
+        import_jobs(visitor.store, open_uploads({path: text.encode() for path, text in BUNDLE.items()}), room=1500)
+    assert visitor.store.listing() == []
 
 
 def test_changes_can_be_discarded(visitor, folder):
@@ -257,14 +332,6 @@ def test_git_applies_the_patch(tmp_path, new):
     patch = as_patch([Change(SourceFile("job.yml", old), SourceFile("job.yml", new))])
     subprocess.run(["git", "-c", "core.autocrlf=false", "apply"], input=patch.encode(), cwd=tmp_path, check=True)
     assert (tmp_path / "job.yml").read_bytes() == new.encode()
-
-
-def test_edits_that_merge_by_line_into_a_broken_job_clash():
-    def source(first="a", last=""):
-        return Source((SourceFile("j.yml", f"tasks:\n- task_key: {first}\n- task_key: b\n- task_key: c\n{last}"),), "0")
-
-    assert rebased(source(), source(last="- task_key: d\n"), source("z")) == source("z", "- task_key: d\n")
-    assert rebased(source(), source(last="  depends_on: [{task_key: a}]\n"), source("z")) is None
 
 
 def test_typed_text_keeps_each_line_ending():

@@ -1,4 +1,4 @@
-"""How a job's files differ from the ones that it was opened from, and carrying that difference over to newer ones."""
+"""How a job's files differ from the ones that it was opened from."""
 
 import re
 from difflib import SequenceMatcher
@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webapp.formats.source import Source, SourceFile, job_of
+from webapp.formats.source import Source, SourceFile
 from webapp.model.errors import BadInputError
 
 CONTEXT = 3
@@ -31,10 +31,10 @@ class Change(Struct, frozen=True):
     after: SourceFile
 
     def hunks(self) -> list[list[Line]]:
-        old = _lines(self.before.text)
+        old = lines_in(self.before.text)
         lines: list[tuple[str, str]] = []
         reached = 0
-        for start, end, new in _edits(old, _lines(self.after.text)):
+        for start, end, new in line_edits(old, lines_in(self.after.text)):
             lines += [(" ", text) for text in old[reached:start]]
             lines += [("-", text) for text in old[start:end]] + [("+", text) for text in new]
             reached = end
@@ -51,12 +51,12 @@ class Change(Struct, frozen=True):
         return hunks
 
 
-def _lines(text: str) -> list[str]:
+def lines_in(text: str) -> list[str]:
     """Unlike `splitlines`, this ends a line only where git does."""
     return _LINE.findall(text)
 
 
-def _edits(old: list[str], new: list[str]) -> list[Edit]:
+def line_edits(old: list[str], new: list[str]) -> list[Edit]:
     # Job files repeat their lines, which makes the matcher slow, so it gets only the part that differs.
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
@@ -84,44 +84,12 @@ def as_patch(changes: list[Change]) -> str:
     return "".join(parts)
 
 
-def _merged(base: str, mine: str, theirs: str) -> str | None:
-    """None if the two sides changed the same or neighbouring lines."""
-    old = _lines(base)
-    mine_edits = _edits(old, _lines(mine))
-    edits = sorted(mine_edits + [edit for edit in _edits(old, _lines(theirs)) if edit not in mine_edits])
-    merged: list[str] = []
-    reached = -1
-    for start, end, new in edits:
-        if start <= reached:
-            return None
-        merged += old[max(0, reached) : start] + new
-        reached = end
-    return "".join(merged + old[max(0, reached) :])
-
-
-def rebased(base: Source, mine: Source, theirs: Source) -> Source | None:
-    """`theirs`, with the edits that led from `base` to `mine`. None if they clash."""
-    files = {file.path: file.text for file in theirs.files}
-    for change in changes_between(base, mine):
-        path = change.before.path
-        merged = _merged(change.before.text, change.after.text, files[path]) if path in files else None
-        if merged is None:
-            return None
-        files[path] = merged
-    source = replace(theirs, files=tuple(SourceFile(path, text) for path, text in files.items()))
-    try:
-        job_of(source)
-    except BadInputError:
-        return None
-    return source
-
-
 def with_typed_text(source: Source, path: str, typed: str) -> Source:
     """A browser sends every line ending alike, so each line gets back the one that it had."""
     old = next((file for file in source.files if file.path == path), None)
     if old is None:
         raise BadInputError(f"This job has no file {path}.")
-    endings = {line.rstrip("\r\n"): line for line in _lines(old.text) if line.endswith("\n")}
+    endings = {line.rstrip("\r\n"): line for line in lines_in(old.text) if line.endswith("\n")}
     usual = "\r\n" if 2 * old.text.count("\r\n") > old.text.count("\n") else "\n"
     *whole, last = typed.replace("\r\n", "\n").split("\n")
     text = "".join(endings.get(line, line + usual) for line in whole) + last

@@ -1,5 +1,6 @@
 """The files on disk that Dagplay was started on, and writing changes back to them."""
 
+import codecs
 import json
 import os
 import shutil
@@ -8,8 +9,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from webapp.formats.bundle import ROOT_NAMES
 from webapp.formats.changes import Change
 from webapp.formats.document import decode
+from webapp.formats.opening import open_path
 from webapp.model.errors import BadInputError
 
 
@@ -19,31 +22,42 @@ class Checkout(Struct, frozen=True):
     folder: Path
     """Where the paths of its files start."""
 
+    def has_root(self, name: str) -> bool:
+        return name == self.path.name or (name in ROOT_NAMES and self.path.is_dir())
+
     def outdated(self, changes: list[Change]) -> list[str]:
         """The changed files that are no longer on disk as they were opened."""
-        return [change.before.path for change in changes if self._encoding(change) is None]
+        return [change.before.path for change in changes if self._encoded(change) is None]
 
-    def _encoding(self, change: Change) -> str | None:
+    def _encoded(self, change: Change) -> bytes | None:
+        """The new text, encoded as the file is."""
         try:
             content = (self.folder / change.before.path).read_bytes()
             unchanged = decode(content, change.before.path) == change.before.text
         except (OSError, BadInputError):
             return None
-        return json.detect_encoding(content) if unchanged else None
+        if not unchanged:
+            return None
+        if content.startswith(codecs.BOM_UTF16_BE):
+            return codecs.BOM_UTF16_BE + change.after.text.encode("utf-16-be")
+        return change.after.text.encode(json.detect_encoding(content))
 
     def write(self, changes: list[Change]) -> None:
         """Each file is written in full beside its place before any is replaced, so a full disk changes none."""
+        own = {file.path for source in open_path(self.path).sources for file in source.files}
+        if other := next((change.after.path for change in changes if change.after.path not in own), None):
+            raise BadInputError(f"Dagplay was not started on {other}, so nothing was written.")
         staged: dict[Path, Path] = {}
         try:
             for change in changes:
                 # A link stays a link.
-                target, encoding = (self.folder / change.after.path).resolve(), self._encoding(change)
-                if encoding is None:
+                target, content = (self.folder / change.after.path).resolve(), self._encoded(change)
+                if content is None:
                     raise BadInputError(f"{change.after.path} has changed since it was opened, so nothing was written.")
                 handle, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
                 staged[target] = Path(name)
                 with os.fdopen(handle, "wb") as file:
-                    file.write(change.after.text.encode(encoding))
+                    file.write(content)
                     file.flush()
                     os.fsync(handle)
                 shutil.copymode(target, name)

@@ -1,6 +1,8 @@
 """A saved job is its source text. This reads a `Job` from it and writes changed settings back."""
 
+import json
 from functools import lru_cache
+from pathlib import PurePosixPath
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
@@ -16,6 +18,7 @@ from webapp.formats.placing import comparable, following, spread
 from webapp.formats.splicing import rewritten
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job, Settings
+from webapp.model.nested import value_at
 
 
 class SourceFile(Struct, frozen=True):
@@ -33,6 +36,8 @@ class Source(Struct, frozen=True):
 
 
 _HUGE = 200_000
+_MOST_COPIED = 20_000_000
+"""Characters. Each job keeps a copy of its file, which for a long list of jobs would grow as the square."""
 
 _in_use: WeakValueDictionary[SourceFile, Part] = WeakValueDictionary()
 """A bundle may have more files than the cache below holds."""
@@ -105,10 +110,18 @@ def targets_of(source: Source) -> list[str]:
 def trimmed(source: Source) -> Source:
     """With only the files that bear on the job in some target. The jobs that it calls are not among its needs."""
     if not (bundle := bundle_of(source.files)):
-        return source
+        return _cut_out(source) if len(source.files[0].text) * len(jobs_in(source.files[0])) > _MOST_COPIED else source
     needed = bundle.needed_by(locate(source).key)
     files = (file for file, part in zip(source.files, bundle.parts, strict=True) if part.document in needed)
     return replace(source, files=tuple(files))
+
+
+def _cut_out(source: Source) -> Source:
+    """One entry of a long list of jobs, as a file of its own."""
+    file, path = source.files[0], locate(source).layers[0].path
+    entry = value_at(document_of(file).data, path[:-1] if path[-1:] == ("settings",) else path)
+    own = SourceFile(f"from-{PurePosixPath(file.path).stem}.json", json.dumps(entry, indent=2, ensure_ascii=False))
+    return Source((own,), jobs_in(own)[0].key)
 
 
 def identity_of(source: Source) -> str:

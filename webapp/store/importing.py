@@ -4,12 +4,13 @@ from collections import defaultdict
 from contextlib import suppress
 from enum import StrEnum
 from hashlib import sha256
+from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webapp.formats.changes import rebased
 from webapp.formats.opening import Opened
+from webapp.formats.rebasing import rebased
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.formats.source import Source, identity_of, job_of, locate, targets_of, trimmed
 from webapp.model.errors import BadInputError
@@ -25,7 +26,7 @@ class Outcome(StrEnum):
     KEPT = "kept"
     """It has edits that are not in the files, and still has them."""
     CLASHED = "clashed"
-    """Its edits gave way to the files, and are one undo away."""
+    """Some of its edits gave way to the files, and are one undo away."""
 
 
 class Imported(Struct, frozen=True):
@@ -57,8 +58,22 @@ def with_source(content: Content, source: Source) -> Content:
     return replace(content, source=source, scenarios=scenarios, dismissed=dismissed)
 
 
-def import_jobs(store: JobStore, opened: Opened, *, pasted: bool = False, retarget: bool = False) -> list[Imported]:
-    """A job that is already here stays on its target, unless `retarget`."""
+def mark_written(store: JobStore, saved: SavedJob) -> None:
+    """Its files now hold its edits, and so a new name, which may be what it is known by."""
+    folder, file, _ = (saved.origin or "").split("\n", 2)
+    store.set_base(saved.id, saved.content.source, f"{folder}\n{file}\n{identity_of(saved.content.source)}")
+
+
+def without_deleted(store: JobStore, opened: Opened) -> Opened:
+    listing = store.listing()
+    gone = {job.origin for job in listing if job.deleted} - {job.origin for job in listing if not job.deleted}
+    return replace(opened, sources=[each for each in opened.sources if _origin(opened, each, False) not in gone])
+
+
+def import_jobs(
+    store: JobStore, opened: Opened, *, pasted: bool = False, retarget: bool = False, room: float = inf
+) -> list[Imported]:
+    """A job that is already here stays on its target, unless `retarget`. New jobs may take `room` bytes."""
     origins = [_origin(opened, source, pasted) for source in opened.sources]
     candidates: dict[str | None, list[str]] = defaultdict(list)
     for listing in store.listing():
@@ -83,7 +98,7 @@ def import_jobs(store: JobStore, opened: Opened, *, pasted: bool = False, retarg
         else:
             new[job_id] = (Content(source, links=tuple(links.items())), origin)
             imported.append(Imported(job_id, Outcome.NEW))
-    store.create(new, from_files=not pasted)
+    store.create(new, from_files=not pasted, room=room)
     return imported
 
 
@@ -102,15 +117,21 @@ def _update(store: JobStore, saved: SavedJob, theirs: Source, links: dict[str, s
         with suppress(BadInputError):
             job_of(replace(theirs, target=mine.target))
             theirs = replace(theirs, target=mine.target)
-    source = rebased(saved.base or mine, mine, theirs)
-    content = with_source(saved.content, source or theirs)
-    content = replace(content, links=tuple((dict(content.links) | links).items()))
-    if content != saved.content:
-        store.save(saved.id, saved.version, content, "take in the files' changes", base=theirs)
+    joined = rebased(saved.base or mine, mine, theirs)
+    content, version = replace(saved.content, links=tuple((dict(saved.content.links) | links).items())), saved.version
+    if joined.insisting and joined.insisting != joined.source:
+        # Undo then leads to these edits on the new files, and not to the old files, which a save would write back.
+        content = with_source(content, joined.insisting)
+        store.save(saved.id, version, content, "take in the files' changes", base=theirs)
+        version += 1
+    content = with_source(content, joined.source)
+    if content != saved.content or version != saved.version:
+        label = "let the files win" if version != saved.version else "take in the files' changes"
+        store.save(saved.id, version, content, label, base=theirs)
     elif saved.base not in (None, theirs):
-        store.set_base(saved.id, theirs)
-    if source is None:
+        store.set_base(saved.id, theirs, saved.origin)
+    if joined.clashed:
         return Outcome.CLASHED
-    if source.files != theirs.files:
+    if joined.source.files != theirs.files:
         return Outcome.KEPT
-    return Outcome.UNCHANGED if job_of(source).settings == job_of(mine).settings else Outcome.UPDATED
+    return Outcome.UNCHANGED if job_of(joined.source).settings == job_of(mine).settings else Outcome.UPDATED

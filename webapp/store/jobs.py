@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -126,22 +127,24 @@ class JobStore:
             content = connection.scalar(query)
         return unpacked(content, Content) if content else None
 
-    def create(self, contents: Mapping[str, tuple[Content, str | None]], *, from_files: bool = False) -> None:
-        """Save new jobs, all or none. Each is given by its id, with its content and origin."""
-        with self.engine.begin() as connection:
-            for job_id, (content, origin) in contents.items():
-                head = new_id()
-                fields = {
-                    "id": job_id,
-                    "workspace": self.workspace,
-                    "head": head,
-                    "undone": "",
-                    "version": 1,
-                    "origin": origin,
-                    "base": packed(content.source) if from_files else None,
-                }
-                connection.execute(insert(jobs).values(**fields, **_described(content)))
-                self._add_revision(connection, head, job_id, None, "", content)
+    def create(
+        self, contents: Mapping[str, tuple[Content, str | None]], *, from_files: bool = False, room: float = inf
+    ) -> None:
+        """Save new jobs, all or none, in `room` bytes. Each is given by its id, with its content and origin."""
+        # The rows are made first, since others wait while the transaction lasts.
+        job_rows, revision_rows = [], []
+        for job_id, (content, origin) in contents.items():
+            revision = self._revision(new_id(), job_id, None, "", content)
+            base = packed(content.source) if from_files else None
+            if (room := room - len(revision["content"]) - len(base or b"")) < 0:
+                raise BadInputError("These jobs need more room than your workspace has left, so none was added.")
+            fields = {"id": job_id, "workspace": self.workspace, "head": revision["id"], "undone": "", "version": 1}
+            job_rows.append(fields | {"origin": origin, "base": base} | _described(content))
+            revision_rows.append(revision)
+        if contents:
+            with self.engine.begin() as connection:
+                connection.execute(insert(jobs), job_rows)
+                connection.execute(insert(revisions), revision_rows)
 
     def add(self, content: Content, origin: str | None = None) -> str:
         job_id = new_id()
@@ -153,13 +156,13 @@ class JobStore:
         with self.engine.begin() as connection:
             parent = connection.scalar(select(jobs.c.head).where(self._mine(job_id)))
             self._move(connection, job_id, version, head, "", content)
-            self._add_revision(connection, head, job_id, parent, label, content)
+            connection.execute(insert(revisions).values(self._revision(head, job_id, parent, label, content)))
             if base:
                 connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base)))
 
-    def set_base(self, job_id: str, base: Source) -> None:
+    def set_base(self, job_id: str, base: Source, origin: str | None) -> None:
         with self.engine.begin() as connection:
-            connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base)))
+            connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base), origin=origin))
 
     def undo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:
@@ -206,11 +209,9 @@ class JobStore:
         if not moved.rowcount:
             raise StaleEditError
 
-    def _add_revision(
-        self, connection: Connection, revision: str, job_id: str, parent: str | None, label: str, content: Content
-    ) -> None:
+    def _revision(self, revision: str, job_id: str, parent: str | None, label: str, content: Content) -> dict[str, Any]:
         fields = {"id": revision, "workspace": self.workspace, "job": job_id, "parent": parent, "label": label}
-        connection.execute(insert(revisions).values(**fields, content=packed(content), created=time.time()))
+        return fields | {"content": packed(content), "created": time.time()}
 
 
 def _content(connection: Connection, revision: str) -> Content:

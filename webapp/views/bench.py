@@ -34,7 +34,7 @@ Form = Mapping[str, str]
 _OPENED = {
     "updated": "The job was brought up to date with its files. Its scenarios and runs are kept.",
     "kept": "The job has edits that are not in its files. Export shows them.",
-    "clashed": "The files changed lines that you had edited, so the files won. Undo brings your version back.",
+    "clashed": "The files changed what you had edited, so there the files won. Undo brings your version back.",
 }
 
 

@@ -14,10 +14,10 @@ from webapp.formats.exporting import slug
 from webapp.formats.source import other_targets_changed
 from webapp.formats.unfilled import unfilled
 from webapp.model.errors import BadInputError
-from webapp.store.importing import place_of, with_source
+from webapp.store.importing import mark_written, place_of, with_source
 from webapp.views.bench import Bench
 from webapp.views.navigation import download
-from webapp.views.opening import checkout, reopen
+from webapp.views.opening import checkout, landing, reopen
 
 blueprint = Blueprint("export", __name__)
 
@@ -29,7 +29,12 @@ def _changes(bench: Bench) -> list[Change]:
 def _checkout_of(bench: Bench) -> Checkout | None:
     """Only files that this very process was started on are ever written."""
     started_on = checkout()
-    return started_on if started_on and place_of(bench.saved.origin) == str(started_on.folder) else None
+    is_there = started_on and place_of(bench.saved.origin) == str(started_on.folder)
+    return (
+        started_on
+        if started_on and is_there and started_on.has_root(bench.saved.content.source.files[0].path)
+        else None
+    )
 
 
 @blueprint.get("/jobs/<job_id>/export")
@@ -59,9 +64,10 @@ def save(job_id: str) -> Response:
     if on_disk.outdated(changes):
         return redirect(url_for(".page", job_id=job_id), 303)
     on_disk.write(changes)
-    bench.store.set_base(job_id, bench.saved.content.source)
+    mark_written(bench.store, bench.saved)
     # Other jobs may live in the same files.
-    reopen(on_disk)
+    if (report := reopen(on_disk)).clashes:
+        return redirect(landing(report, job_id), 303)
     return redirect(url_for(".page", job_id=job_id, written=len(changes)), 303)
 
 

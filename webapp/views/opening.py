@@ -1,5 +1,6 @@
 """Opening files, folders, links and exports, and the page that says what came of it."""
 
+from math import inf
 from pathlib import PurePath
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
@@ -15,11 +16,12 @@ from webapp.formats.source import SourceFile, locate
 from webapp.formats.trees import is_zip
 from webapp.model.errors import BadInputError
 from webapp.store.archive import MAX_ARCHIVE_BYTES, import_archive, is_archive, read_archive
-from webapp.store.importing import Imported, Outcome, import_jobs
+from webapp.store.importing import Imported, Outcome, import_jobs, without_deleted
 from webapp.store.recorded import import_run
 from webapp.store.tables import packed, unpacked
-from webapp.store.visitors import keep_report, last_report
+from webapp.store.visitors import bytes_held, keep_report, last_report
 from webapp.views.access import is_owner, upload_limit
+from webapp.views.hosting import hosting
 from webapp.views.loading import job_store
 from webapp.views.navigation import go_to
 from webapp.views.sharing import is_shared, open_shared
@@ -34,6 +36,10 @@ class Report(Struct, frozen=True):
     jobs: list[Imported]
     problems: list[str]
 
+    @property
+    def clashes(self) -> set[str]:
+        return {job.id for job in self.jobs if job.outcome == Outcome.CLASHED}
+
 
 def checkout() -> Checkout | None:
     """The files that the app was started on, which are the owner's alone."""
@@ -44,7 +50,7 @@ def checkout() -> Checkout | None:
 def landing(report: Report, job_id: str | None = None) -> str:
     """Where to go once files have been opened: to the one job, or to the picker."""
     meant = [job for job in report.jobs if job_id in (None, job.id)]
-    if len(meant) == 1 and (job_id or not report.problems):
+    if len(meant) == 1 and (job_id or not report.problems) and report.clashes <= {meant[0].id}:
         outcome = meant[0].outcome
         is_news = outcome not in (Outcome.NEW, Outcome.UNCHANGED)
         return url_for("design.page", job_id=meant[0].id, opened=outcome.value if is_news else None)
@@ -53,7 +59,7 @@ def landing(report: Report, job_id: str | None = None) -> str:
 
 
 def reopen(started_on: Checkout) -> Report:
-    opened = open_path(started_on.path)
+    opened = without_deleted(job_store(), open_path(started_on.path))
     return Report(opened.bundle or started_on.path.name, import_jobs(job_store(), opened), opened.problems)
 
 
@@ -81,8 +87,13 @@ def take_in(
         return url_for("runs.run", job_id=job_id, run_id=run_id)
     names = [(each.key, each.name, each.ids) for each in map(locate, found.sources)] if job_name else []
     chosen = choose_key(names, job_name) if job_name else None
-    jobs = import_jobs(job_store(), found, pasted=pasted, retarget=retarget)
+    jobs = import_jobs(job_store(), found, pasted=pasted, retarget=retarget, room=_room())
     return landing(Report(found.bundle or name, jobs, found.problems), None if chosen is None else jobs[chosen].id)
+
+
+def _room() -> float:
+    store = job_store()
+    return inf if is_owner() else hosting().allowances.workspace_bytes - bytes_held(store.engine, store.workspace)
 
 
 def _open_other(name: str, content: bytes) -> str | None:
