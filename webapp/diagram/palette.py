@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webapp.model import states
+from webapp.model import calendar, states
 
 
 class Colour(Struct, frozen=True):
@@ -77,6 +77,29 @@ STATE_STYLES = {
     states.DISABLED: StateStyle("disabled", "power-off", SWITCHED_OFF),
     states.DESELECTED: StateStyle("disabled", "square-dashed", SWITCHED_OFF),
     states.SKIPPED: StateStyle("disabled", "skip-forward", SWITCHED_OFF),
+}
+
+WAIT_STYLES = {
+    "quiet": StateStyle("excluded", "hourglass", NEVER_RAN),
+    "interval": StateStyle("canceled", "timer", NEVER_RAN),
+    "others": StateStyle("partly", "list-checks", NEVER_RAN),
+    "busy": StateStyle("running", "hand", NEVER_RAN),
+    "queue": StateStyle("waiting", "list-ordered", NEVER_RAN),
+    "backoff": StateStyle("upstream", "rotate-cw", NEVER_RAN),
+    "paused": StateStyle("disabled", "pause", SWITCHED_OFF),
+}
+
+EVENT_GLYPHS = {
+    calendar.NEW_FILE: "file-plus",
+    calendar.OVERWRITTEN_FILE: "file-pen",
+    calendar.TABLE_COMMIT: "table-2",
+    calendar.MODEL_CREATED: "box",
+    calendar.MODEL_VERSION: "package",
+    calendar.MODEL_ALIAS: "tag",
+    calendar.JOB_ENDED: "flag",
+    calendar.MANUAL_RUN: "mouse-pointer-click",
+    calendar.PAUSE: "pause",
+    calendar.RESUME: "play",
 }
 
 

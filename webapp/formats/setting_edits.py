@@ -149,7 +149,7 @@ def set_box(draft: Draft, key: str | None, name: str, typed: str) -> Box:
         _set_recipients(settings, box.name, typed)
     elif box.shape == "warning":
         rules = [rule for rule in _health_rules(settings) if rule.get("metric") != _DURATION_METRIC]
-        if seconds := _whole_seconds(typed):
+        if seconds := whole_seconds(typed):
             rules.append({"metric": _DURATION_METRIC, "op": "GREATER_THAN", "value": seconds})
         put(settings, ("health", "rules"), rules or None)
     else:
@@ -179,18 +179,18 @@ def _value(draft: Draft, key: str | None, box: Box, typed: str) -> Any:
         case "flag":
             return bool(text) or None
         case "seconds":
-            return _whole_seconds(text) or None
+            return whole_seconds(text) or None
         case "millis":
             return (round(read_seconds(text) * 1000) or None) if text else None
         case "retries":
             return (
                 -1
                 if text.lower() in ("unlimited", "∞")
-                else _whole(text or "0", -1, 10**6, "Retries are a number, or “unlimited”.") or None
+                else whole_number(text or "0", -1, 10**6, "Retries are a number, or “unlimited”.") or None
             )
         case "concurrency":
             return (
-                _whole(text, 1, limits.concurrency, f"Concurrency is a number from 1 to {limits.concurrency}.")
+                whole_number(text, 1, limits.concurrency, f"Concurrency is a number from 1 to {limits.concurrency}.")
                 if text
                 else None
             )
@@ -210,13 +210,13 @@ def _is_json_array(text: str) -> bool:
         return False
 
 
-def _whole(text: str, low: int, high: int, advice: str) -> int:
+def whole_number(text: str, low: int, high: int, advice: str) -> int:
     if not re.fullmatch(r"-?[0-9]{1,9}", text) or not low <= int(text) <= high:
         raise BadInputError(advice)
     return int(text)
 
 
-def _whole_seconds(text: str) -> int:
+def whole_seconds(text: str) -> int:
     seconds = read_seconds(text) if text.strip() else 0
     if seconds != int(seconds):
         raise BadInputError("This is counted in whole seconds.")

@@ -7,6 +7,7 @@ from flask import Flask, Response, render_template
 from sqlalchemy import Engine
 
 from webapp.diagram.icons import all_symbols
+from webapp.diagram.lanes import lanes_of
 from webapp.diagram.looks import name_growth
 from webapp.diagram.palette import COLOURS, STATE_STYLES
 from webapp.engine.wording import name_of
@@ -57,6 +58,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
     app.jinja_options = {"autoescape": True, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         all_symbols=all_symbols,
+        lanes_of=lanes_of,
         name_growth=name_growth,
         state_styles=STATE_STYLES,
         task_type=task_type,
