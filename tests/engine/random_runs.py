@@ -8,7 +8,7 @@ from webapp.model.job import Condition, Dependency, ForEach, Job, Notifications,
 from webapp.model.scenario import Repair, Scenario, Script
 
 RULES = rules_for()
-ASSUMED = [rule.id for rule in RULES.by_id.values() if rule.other_reading]
+ASSUMED = RULES.assumed()
 MAIL = Notifications(dict.fromkeys(("on_start", "on_success", "on_failure"), ("team@example.com",)))
 
 

@@ -7,7 +7,7 @@ from engine.support import HERE, all_cases
 from msgspec.structs import replace as revise
 
 from webapp.engine.platforms import PLATFORMS, rules_for
-from webapp.engine.rules import RUN, Grade, Policies, Table
+from webapp.engine.rules import RUN, Policies, Table
 from webapp.formats.cases import differences, read_cases
 from webapp.model import states as s
 from webapp.model.errors import BadInputError
@@ -108,7 +108,7 @@ def test_every_policy_is_pinned(monkeypatch, name):
     assert survivors(monkeypatch, mutants) == []
 
 
-@pytest.mark.parametrize("rule", [rule.id for rule in RULES.by_id.values() if rule.grade == Grade.ASSUMED])
+@pytest.mark.parametrize("rule", RULES.assumed())
 def test_the_other_reading_changes_some_case(rule):
     def read_otherwise(case):
         return revise(case, scenario=revise(case.scenario, other_readings=(rule,)))

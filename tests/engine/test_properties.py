@@ -128,4 +128,7 @@ def place(event):
 
 
 def test_exactly_the_assumed_rules_have_another_reading():
-    assert [rule.id for rule in RULES.by_id.values() if rule.grade == Grade.ASSUMED] == ASSUMED
+    assert [rule.id for rule in RULES.by_id.values() if rule.grade == Grade.ASSUMED] == [
+        *ASSUMED,
+        *RULES.assumed(calendars=True),
+    ]

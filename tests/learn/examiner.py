@@ -16,7 +16,7 @@ from webapp.model.scenario import Scenario, Script
 from webapp.model.times import read_seconds
 
 RULES = rules_for()
-ASSUMED = [rule.id for rule in RULES.by_id.values() if rule.other_reading]
+ASSUMED = RULES.assumed()
 FAILS = Script(attempts=("fail",))
 
 # Phrases of a need, and the Run if that the platform's documentation gives for it. The first that occurs counts.

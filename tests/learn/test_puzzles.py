@@ -15,7 +15,7 @@ from webapp.learn.world import World
 from webapp.model.errors import BadInputError
 
 RULES = rules_for()
-ASSUMED = [rule.id for rule in RULES.by_id.values() if rule.other_reading]
+ASSUMED = RULES.assumed()
 each_puzzle = pytest.mark.parametrize("puzzle", puzzles().values(), ids=puzzles())
 
 

@@ -4,6 +4,7 @@ from webapp.engine.agenda import Agenda
 from webapp.engine.rules import Rules
 from webapp.model.errors import BadInputError
 from webapp.model.job import Notifications
+from webapp.model.scenario import Start
 from webapp.model.states import CANCELED, SKIPPED
 from webapp.model.trace import Choice, Event, Notice
 
@@ -14,7 +15,8 @@ WARNING = "on_duration_warning_threshold_exceeded"
 
 
 class Recorder:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, start: Start | None = None) -> None:
+        self.start = start
         self.rules = rules
         self.agenda = Agenda()
         self.events: list[Event] = []

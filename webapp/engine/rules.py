@@ -37,6 +37,8 @@ class Topic:
     title: str
     source: str
     rules: tuple[Rule, ...]
+    is_about_calendars: bool = False
+    """Its rules bear only on runs that a calendar starts."""
 
 
 class Test:
@@ -206,6 +208,41 @@ class Policies:
 
 
 @dataclass(frozen=True)
+class Scheduling:
+    """The named values that decide when runs start. Lengths of time are seconds."""
+
+    least_gap: int
+    too_soon_is_held: bool
+    clock_change_is_eager: bool
+    periodic_waits_first: bool
+    overwrites_fire: bool
+    waits_for_all_tables: bool
+    if_status: dict[str, frozenset[str]]
+    completion_is_kept: bool
+    look_delay: int
+    interval_from_firing: bool
+    changes_restart_quiet: bool
+    holds_while_busy: bool
+    restart_gap: int
+    failures_before_backoff: int
+    first_backoff: int
+    longest_backoff: int
+    continuous_retries: int
+    remembers_while_paused: bool
+    serial_kinds: frozenset[str]
+    queue_of_unknown_origin: bool
+    queue_is_in_order: bool
+    longest_queued: int
+    expired_gives: str
+    ending_comes_first: bool
+    start_time_follows_queue: bool
+    pads_time_parts: bool
+    most_backfill_runs: int
+    backfill_includes_end: bool
+    backfill_always_waits: bool
+
+
+@dataclass(frozen=True)
 class Limits:
     key_pattern: str
     key_advice: str
@@ -216,6 +253,10 @@ class Limits:
     job_parameter: int
     task_value_bytes: int
     sql_rows: int
+    concurrent_runs: int
+    watched_tables: int
+    watched_jobs: int
+    least_trigger_wait: int
 
 
 @dataclass(frozen=True)
@@ -231,6 +272,7 @@ class Rules:
     result: Table
     other_reasons: tuple[Reason, ...]
     policies: Policies
+    scheduling: Scheduling
     limits: Limits
     other_readings: frozenset[str] = frozenset()
     """The Assumed rules that these tables read the other way."""
@@ -238,6 +280,11 @@ class Rules:
     @cached_property
     def by_id(self) -> dict[str, Rule]:
         return {rule.id: rule for topic in self.topics for rule in topic.rules}
+
+    def assumed(self, *, calendars: bool = False) -> list[str]:
+        """The Assumed rules about one run, or else those about calendars."""
+        topics = (topic for topic in self.topics if topic.is_about_calendars == calendars)
+        return [rule.id for topic in topics for rule in topic.rules if rule.other_reading]
 
     @cached_property
     def reasons(self) -> dict[str, Reason]:

@@ -48,7 +48,7 @@ def simulate(job: Job, scenario: Scenario, repaired_as: Sequence[Job] = (), rule
     jobs = [job, *repaired_as]
     jobs += jobs[-1:] * (len(scenario.repairs) + 1 - len(jobs))
     check_scenario(scenario, jobs, rules)
-    recorder = Recorder(rules)
+    recorder = Recorder(rules, scenario.start)
     interventions = _Interventions(scenario.interventions, recorder)
 
     disabled = disabled_tasks(job, scenario.disable)

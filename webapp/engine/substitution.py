@@ -16,6 +16,7 @@ from webapp.engine.references import (
     references_in,
     written,
 )
+from webapp.engine.started import PADDED, start_value
 from webapp.model.scenario import Script
 from webapp.model.states import GOING, reported
 from webapp.model.trace import Received
@@ -122,7 +123,20 @@ def _look_up(path: Path, reader: "TaskRun", filled: Filled) -> Any:
             return _member(reader.item, members)
         case ("tasks", key, *members):
             return _of_task(run.tasks[run.job.loops.get(key, key)], key in run.job.loops, members, filled)
-    return UNKNOWN
+    return _of_start(path, reader, filled)
+
+
+def _of_start(path: Path, reader: "TaskRun", filled: Filled) -> Any:
+    run = reader.run
+    if not (start := run.recorder.start):
+        return UNKNOWN
+    if run.scope:
+        # A called job has a run of its own, with its own trigger and times.
+        return "run_job_task" if path == ("job", "trigger", "type") else UNKNOWN
+    value = start_value(start, path, padded=run.rules.scheduling.pads_time_parts)
+    if value and path[-1] in PADDED and int(value) < 10:
+        filled.rules.append("time-digits")
+    return UNKNOWN if value is None else value
 
 
 def _of_task(source: "TaskRun", nested: bool, members: list[str], filled: Filled) -> Any:

@@ -10,6 +10,7 @@ from webapp.formats.document import Field, folded
 from webapp.formats.edge_reader import edge_faults, read_edge
 from webapp.formats.nodes import TEXT_KEYS, Mapping, Sequence
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
+from webapp.formats.trigger_reader import Origin, read_triggering
 from webapp.formats.unfilled import REQUIRED
 from webapp.model.errors import BadInputError, Fault
 from webapp.model.graph import find_cycle
@@ -30,10 +31,16 @@ _KNOWN_KEYS = frozenset(("task_key", "depends_on", "run_if", "disabled", "max_re
 
 
 def read_job(
-    field: Field, name: str = "", written: Settings | None = None, unresolved: dict[str, Field] | None = None
+    field: Field,
+    name: str = "",
+    written: Settings | None = None,
+    unresolved: dict[str, Field] | None = None,
+    origin: Origin | None = None,
 ) -> Job:
     """Where `field` has had variables put in, `written` is the job without them, and `unresolved` those left over."""
-    return _Reader(field, unresolved or {}).job(name, (field.data(TEXT_KEYS) or {}) if written is None else written)
+    return _Reader(field, unresolved or {}, origin or Origin()).job(
+        name, (field.data(TEXT_KEYS) or {}) if written is None else written
+    )
 
 
 def listed_problems(problems: list[str]) -> str:
@@ -60,7 +67,8 @@ def in_format_of(written: Settings, settings: Settings) -> Settings:
 
 
 class _Reader:
-    def __init__(self, field: Field, unresolved: dict[str, Field]) -> None:
+    def __init__(self, field: Field, unresolved: dict[str, Field], origin: Origin) -> None:
+        self._origin = origin
         self._unresolved = dict(unresolved)
         self._unset: dict[str, None] = {}
         self._field = field
@@ -87,6 +95,8 @@ class _Reader:
                 )
         elif settings.get("tasks") and not written.get("tasks"):
             tasks = [self._task(field, settings["tasks"][0], single=True)]
+            if self._origin.queue_default == "api":
+                self._origin = Origin("old-api")
         else:
             raise field.error("The job has no tasks.")
         if field["trigger"].is_mapping and field["trigger"]["cron"]:
@@ -102,6 +112,7 @@ class _Reader:
             platform=self._platform,
             settings=settings,
             notes=(*self._notes, *self._variables_note()),
+            triggering=read_triggering(field, tasks, self._rules, self._origin),
         )
         for task, each in zip(tasks, listed, strict=False):
             self._problems += edge_faults(task, each, job, suggests=len(self._problems) < _MOST_SUGGESTIONS)

@@ -5,7 +5,9 @@ from typing import Any
 import msgspec
 
 from webapp.formats.document import Document, Field
-from webapp.model.scenario import ATTEMPTS, Intervention, Repair, Scenario, Script
+from webapp.model.errors import BadInputError
+from webapp.model.instants import LATEST, read_instant
+from webapp.model.scenario import ATTEMPTS, TRIGGER_TYPES, Intervention, Repair, Scenario, Script, Start
 
 
 def scenario_from_text(name: str, text: str) -> Scenario:
@@ -32,6 +34,37 @@ def read_scenario(field: Field) -> Scenario:
         repairs=tuple(map(_repair, field["repairs"].items())),
         other_readings=_texts(field["other_readings"]),
         from_run=field["from_run"].text(""),
+        start=_start(field["start"]) if field["start"] else None,
+    )
+
+
+def instant_in(field: Field) -> int:
+    """A date, a date and time, or seconds since 1970."""
+    text = field.text()
+    # A short number is more likely a slip, such as a year or 20270314, than a moment in the early 1970s.
+    if text.isdigit() and len(text) > 8:
+        return int(field.number(0, LATEST - 1, whole=True))
+    try:
+        return read_instant(text)
+    except BadInputError as error:
+        raise field.error(str(error)) from None
+
+
+def _start(field: Field) -> Start:
+    field.allow(Start.__struct_fields__)
+    time, trigger_time, backfill = (
+        (int(field[key].number(0, LATEST)) if type(field[key].data()) is int else instant_in(field[key]))
+        if field[key]
+        else None
+        for key in ("time", "trigger_time", "backfill")
+    )
+    return Start(
+        field["trigger"].one_of(TRIGGER_TYPES) if field["trigger"] else "",
+        time,
+        trigger_time,
+        backfill,
+        field["location"].text(""),
+        {name: instant_in(commit) for name, commit in field["tables"].fields().items()},
     )
 
 

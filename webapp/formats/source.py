@@ -16,6 +16,8 @@ from webapp.formats.job_reader import in_format_of, read_job
 from webapp.formats.layer_edits import data_with
 from webapp.formats.placing import comparable, following, spread
 from webapp.formats.splicing import rewritten
+from webapp.formats.trigger_reader import Origin
+from webapp.formats.variables import Expansion
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job, Settings
 from webapp.model.nested import value_at
@@ -86,7 +88,17 @@ def locate(source: Source) -> Found:
 @lru_cache(maxsize=128)
 def job_of(source: Source) -> Job:
     found = locate(source)
-    return read_job(found.expanded, found.name, found.settings, found.unresolved)
+    return read_job(found.expanded, found.name, found.settings, found.unresolved, _origin(source, found))
+
+
+def _origin(source: Source, found: Found) -> Origin:
+    if bundle := bundle_of(source.files):
+        target = bundle.target_for(source.job, source.target)
+        expand = Expansion(bundle, target).expand
+        places = (bundle.parts[0].root, *(part.targets[target] for part in bundle.parts if target in part.targets))
+        return Origin("bundle", target, places, expand)
+    path = found.layers[0].path
+    return Origin("old-api" if path[:1] == ("environments",) else "saved" if path[-1:] == ("settings",) else "api")
 
 
 def sibling(source: Source, job_id: str) -> Source | None:

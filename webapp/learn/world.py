@@ -71,7 +71,7 @@ class World:
 
     @property
     def assumed(self) -> list[str]:
-        return [rule.id for rule in self.rules.by_id.values() if rule.other_reading]
+        return self.rules.assumed()
 
     @cached_property
     def other_readings(self) -> list["World"]:

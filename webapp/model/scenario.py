@@ -9,7 +9,16 @@ Scope = tuple[str | int, ...]
 
 ATTEMPTS = ("succeed", "fail", "hang", "cancel")
 DEFAULT_DURATION = 60
-TRIGGER_TYPES = ("one_time", "periodic", "file_arrival", "table", "model", "job_completion", "continuous", "run_job_task")
+TRIGGER_TYPES = (
+    "one_time",
+    "periodic",
+    "file_arrival",
+    "table",
+    "model",
+    "job_completion",
+    "continuous",
+    "run_job_task",
+)
 
 
 class Script(Struct, frozen=True, omit_defaults=True):

@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
-from webapp.model.trace import Event
+from webapp.model.trace import Event, Trace
 
 _BUT = "but by the simulator's rules it would have {would}"
+_QUOTING = ("message", "errors")
+"""The remarks that quote the platform's free text. Each has a fact of the same name."""
 
 RECORDED = {
     "real-ready": "{task} has no parent left to wait for, and has not started yet.",
@@ -63,6 +65,18 @@ FORKED = {
     "disabled-for-run": "{task} is skipped, because this what-if disables it.",
 }
 """In a what-if that starts from a real run, a failure may be the record's and not the user's."""
+
+
+def without_messages(trace: Trace) -> Trace:
+    """An error's text can hold anything that the task touched. Every step has its own sentence without it."""
+
+    def quiet(event: Event) -> Event:
+        facts = {name: value for name, value in event.facts.items() if name not in _QUOTING}
+        if "remarks" in facts:
+            facts["remarks"] = [remark for remark in facts["remarks"] if remark not in _QUOTING]
+        return replace(event, facts=facts)
+
+    return replace(trace, events=tuple(map(quiet, trace.events)))
 
 
 def as_forked(event: Event) -> Event:

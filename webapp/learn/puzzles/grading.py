@@ -80,7 +80,7 @@ def grade(puzzle: Puzzle, job: Job) -> Verdict:
 
 
 def _assumptions(puzzle: Puzzle, job: Job) -> tuple[str, ...]:
-    assumed = [rule.id for rule in rules_for(job.platform).by_id.values() if rule.other_reading]
+    assumed = rules_for(job.platform).assumed()
     return tuple(rule for rule in assumed if not all(_Trial(puzzle, job, rules_for(job.platform, [rule])).met))
 
 

@@ -6,6 +6,7 @@ from webapp.engine.platforms.databricks.reasons import REASONS, STATE_NAMES
 from webapp.engine.platforms.databricks.result_rows import result_table
 from webapp.engine.platforms.databricks.rows import FAILURES, run_if_tables
 from webapp.engine.platforms.databricks.topics import TOPICS
+from webapp.engine.platforms.databricks.triggers import TOPIC, scheduling
 from webapp.engine.rules import Limits, Operator, Policies, Rules
 from webapp.model.states import CANCELED, FAILED, SKIPPED, SUCCESS, SUCCESS_WITH_FAILURES, TIMEDOUT
 
@@ -37,6 +38,10 @@ LIMITS = Limits(
     job_parameter=10_000,
     task_value_bytes=48 * 1024,
     sql_rows=1000,
+    concurrent_runs=1000,
+    watched_tables=25,
+    watched_jobs=10,
+    least_trigger_wait=60,
 )
 
 
@@ -45,13 +50,14 @@ def rules(other: frozenset[str]) -> Rules:
     """The rules, with each Assumed rule in `other` read the other way."""
     return Rules(
         label="Databricks",
-        topics=TOPICS,
+        topics=(*TOPICS, TOPIC),
         states=STATE_NAMES,
         failures=frozenset(FAILURES),
         run_if=run_if_tables(other),
         default_run_if="ALL_SUCCESS",
         result=result_table(other),
         other_reasons=REASONS,
+        scheduling=scheduling(other),
         limits=LIMITS,
         other_readings=other,
         policies=Policies(

@@ -1,0 +1,129 @@
+"""How each run of a calendar goes. The simulator is asked once for each way that a run can go."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from webapp.engine.references import Path, control_texts, references_in, texts_of
+from webapp.engine.rules import Rules
+from webapp.engine.simulate import simulate
+from webapp.engine.started import start_value
+from webapp.model.calendar import Mishap, Plan
+from webapp.model.errors import BadInputError
+from webapp.model.job import Job
+from webapp.model.scenario import DEFAULT_DURATION, UNSCRIPTED, Scenario, Script, Start
+from webapp.model.states import RUNNING
+from webapp.model.times import tidy
+from webapp.model.trace import Trace
+
+MAX_STEPS = 200_000
+"""Added up over the runs of one calendar that go differently."""
+
+_AS_PLANNED = Mishap(0)
+
+
+class Behaviour(Struct, frozen=True):
+    scenario: Scenario
+    result: str
+    length: float | None
+    """None if it never ends."""
+    guesses: bool
+    """It took a default for something that only a real run could know."""
+
+
+class Behaviours:
+    def __init__(self, job: Job, plan: Plan, rules: Rules) -> None:
+        self._job, self._plan, self._rules = job, plan, rules
+        self._steps = 0
+        self._steering: dict[tuple[tuple[str, str], ...], list[Path]] = {}
+        self.known: dict[tuple[object, ...], Behaviour] = {}
+
+    def of(self, number: int, start: Start, parameters: dict[str, str]) -> Behaviour:
+        named = (each for each in reversed(self._plan.mishaps) if each.run <= number <= max(each.run, each.through))
+        mishap = next(named, _AS_PLANNED)
+        given = tuple(parameters.items())
+        if given not in self._steering:
+            every = self._job.parameters | self._plan.scenario.parameters | parameters
+            self._steering[given] = _steering(self._job, every)
+        values = (start_value(start, path) for path in self._steering[given])
+        key = (mishap.duration, mishap.do, mishap.task, start.trigger, given, *values)
+        if key not in self.known:
+            self.known[key] = self._find(mishap, start, parameters)
+        return self.known[key]
+
+    def _find(self, mishap: Mishap, start: Start, parameters: dict[str, str]) -> Behaviour:
+        job, scenario = self._job, self._plan.scenario
+        scenario = replace(scenario, start=start, parameters=scenario.parameters | parameters)
+        if start.backfill is not None:
+            scenario = replace(scenario, only=None)
+        duration = self._plan.duration if mishap.duration is None else mishap.duration
+        victim = mishap.task
+        if duration is not None or mishap.do != "succeed":
+            smooth = {key: script.without_faults() for key, script in scenario.tasks.items()}
+            plain = replace(scenario, tasks=smooth, cancel_run_at=None, interventions=(), repairs=())
+            trace = self._simulate(_without_timeouts(job), plain)
+            worked = [e.task for e in trace.events if e.task and e.attempt and not e.scope]
+            victim = victim or next((key for key in reversed(worked) if not job.tasks[key].condition), "")
+            if duration is not None and trace.end:
+                scenario = replace(scenario, tasks=_stretched(job, scenario.tasks, duration / trace.end))
+        if mishap.do != "succeed" and victim:
+            script = replace(scenario.tasks.get(victim, UNSCRIPTED), attempts=(mishap.do,))
+            scenario = replace(scenario, tasks=scenario.tasks | {victim: script})
+        elif start.trigger == "continuous":
+            # A pipeline that a continuous job starts runs continuously too, until something stops it.
+            endless = Script(attempts=("hang",))
+            pipelines = (key for key, task in job.tasks.items() if task.kind == "pipeline_task")
+            hung = {key: scenario.tasks.get(key, UNSCRIPTED).over(endless) for key in pipelines}
+            scenario = replace(scenario, tasks=scenario.tasks | hung)
+        trace = self._simulate(job, scenario)
+        # Stretched tasks can add up to a few microseconds more or less than was asked for.
+        length = None if trace.result == RUNNING else tidy(round(trace.end, 2))
+        return Behaviour(scenario, trace.result, length, bool(trace.choices))
+
+    def _simulate(self, job: Job, scenario: Scenario) -> Trace:
+        trace = simulate(job, scenario, rules=self._rules)
+        self._steps += len(trace.events)
+        if self._steps > MAX_STEPS:
+            raise BadInputError(
+                f"Too many of these runs go differently: together they pass the limit of {MAX_STEPS:,} steps. "
+                "Choose a shorter period."
+            )
+        return trace
+
+
+def _steering(job: Job, parameters: dict[str, str]) -> list[Path]:
+    """The references that an If/else or For each can get to see, here or in a job that this one calls."""
+    texts = [text for task in job.tasks.values() for text in (*control_texts(task), *control_texts(task.worker))]
+    for task in job.tasks.values():
+        if task.worker.child and any(t.condition or t.for_each or t.child for t in task.worker.child.tasks.values()):
+            texts += [*texts_of(task), *parameters.values()]
+    paths = {path for text in texts for path in references_in(text)}
+    named = [parameters.get(path[-1], "") for path in paths if path[:2] == ("job", "parameters")]
+    return sorted(paths.union(*map(references_in, named)))
+
+
+def _without_timeouts(job: Job) -> Job:
+    tasks = {}
+    for key, task in job.tasks.items():
+        worker = replace(task.worker, timeout=0, child=task.worker.child and _without_timeouts(task.worker.child))
+        tasks[key] = replace(task, timeout=0, for_each=replace(task.for_each, task=worker)) if task.for_each else worker
+    return replace(job, timeout=0, tasks=tasks)
+
+
+def _stretched(job: Job, scripts: dict[str, Script], factor: float) -> dict[str, Script]:
+    def stretch(script: Script, child: Job | None) -> Script:
+        duration = DEFAULT_DURATION if script.duration is None else script.duration
+        return replace(
+            script,
+            duration=tidy(duration * factor),
+            iterations={n: stretch(own, None) if own.duration else own for n, own in script.iterations.items()},
+            tasks=_stretched(child, script.tasks, factor) if child else script.tasks,
+        )
+
+    stretched = dict(scripts)
+    for key, task in job.tasks.items():
+        script = scripts.get(key, UNSCRIPTED)
+        if task.for_each:
+            script = script.over(stretched.pop(task.worker.key, UNSCRIPTED))
+        if not task.condition:
+            stretched[key] = stretch(script, task.worker.child)
+    return stretched

@@ -1,0 +1,72 @@
+"""What a reader should know about a calendar as a whole."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from webapp.engine.schedule.cron import read_cron
+from webapp.engine.schedule.places import Places
+from webapp.engine.schedule.times import clock_changes
+from webapp.engine.schedule.words import listed, queueing_in_words
+from webapp.model.calendar import Note, Why
+from webapp.model.instants import day_of, local, time_of_day
+from webapp.model.job import Job
+from webapp.model.times import span
+from webapp.model.trigger import CONTINUOUS, FILE_ARRIVAL, MODEL, PERIODIC, SCHEDULE, TABLE_UPDATE, Trigger
+
+
+def notes_on(job: Job, places: Places) -> Iterator[Note]:
+    triggering = job.triggering
+    if not triggering.triggers:
+        yield _note("The job has no trigger, so runs start only by hand.", "manual-run")
+    yield from dict.fromkeys(chain.from_iterable(_on_trigger(each, job, places) for each in triggering.triggers))
+    if triggering.max_concurrent_runs_by:
+        by = triggering.max_concurrent_runs_by
+        yield _note(f"{by} makes `max_concurrent_runs` {triggering.max_concurrent_runs}.", "bundle-presets")
+    if places.ceiling < triggering.max_concurrent_runs:
+        text = f"`max_concurrent_runs` is {triggering.max_concurrent_runs}, but {places.limit.text}."
+        yield _note(text, *places.limit.rules)
+    if triggering.queue_default and any("queueing" in run.why.rules for run in places.runs):
+        rule = "queue-origin" if triggering.queue_default == "api" else "queue-default"
+        yield _note(queueing_in_words(triggering), rule)
+    if any(behaviour.guesses for behaviour in places.behaviours.known.values()):
+        yield _note("Some runs rest on a value that only a real run could know. A replay says which.", "references")
+
+
+def _note(text: str, *rules: str) -> Note:
+    return Note(Why(text, rules))
+
+
+def _on_trigger(trigger: Trigger, job: Job, places: Places) -> Iterator[Note]:
+    if trigger.paused_by:
+        yield _note(f"{trigger.paused_by} pauses the trigger, unless it says `UNPAUSED` itself.", "bundle-presets")
+    elif trigger.paused:
+        yield _note("The trigger is paused, so it starts no runs until it is resumed.", "pause")
+    if trigger.has_sql_condition:
+        yield _note("The trigger's `sql_condition` is taken to hold each time. If it does not, no run starts.", "gate")
+    if trigger.kind == PERIODIC:
+        yield _note("The scheduler picks the first time, so the real runs may all be shifted.", "periodic-first")
+    elif trigger.kind in (FILE_ARRIVAL, TABLE_UPDATE, MODEL):
+        yield _note("Changes are seen at once here. A real run may start about a minute later.", "look-delay")
+    elif trigger.kind == CONTINUOUS:
+        if any(task.kind == "pipeline_task" for task in job.tasks.values()):
+            yield _note("The job's pipeline runs continuously too, whatever its own mode.", "continuous-pipeline")
+        if retried := [key for key, task in job.tasks.items() if task.worker.max_retries]:
+            yield _note(f"A continuous job has no retry policy, so that of {listed(retried)} is unused.", "continuous")
+    elif trigger.kind == SCHEDULE:
+        for at, shift in clock_changes(trigger.timezone, places.plan.start, places.plan.end):
+            yield _on_clock_change(trigger, at, shift)
+
+
+def _on_clock_change(trigger: Trigger, at: int, shift: int) -> Note:
+    zone = trigger.timezone
+    ahead = int((local(at, zone).replace(tzinfo=None) - local(at).replace(tzinfo=None)).total_seconds())
+    first = at + ahead - max(shift, 0)
+    hours = f"from {time_of_day(first)} until {time_of_day(first + abs(shift))}"
+    text = f"On {day_of(at, zone)} the clocks in {zone} go {'forward' if shift > 0 else 'back'} {span(abs(shift))}."
+    if not {local(first).hour, local(first + abs(shift) - 1).hour} & set(read_cron(trigger.cron).hours):
+        return Note(Why(f"{text} The schedule follows them, so its runs move in UTC.", ("clock-change",)), at)
+    if shift > 0:
+        text += f" Times {hours} do not exist, so a run that is due then is left out."
+    else:
+        text += f" Times {hours} come twice, and a run that is due then starts only the second time."
+    return Note(Why(text, ("clock-change", "clock-change-times")), at)
