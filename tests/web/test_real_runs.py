@@ -1,5 +1,7 @@
 """Real runs in the history, and on every page that reads a run."""
 
+import re
+
 from recorded.records import entry, read, record, repaired
 
 from webapp.store.recorded import import_run
@@ -53,6 +55,21 @@ def test_history_and_comparison_mark_disagreements_and_keep_messages_as_text(vis
     assert "Real run 2, as recorded" in text(visitor, f"{job}/compare", run=[run.rpartition("/")[2] for run in runs])
     assert MARKUP in text(visitor, runs[1], task="b", panel="events")
     assert MARKUP not in visitor.client.get(f"{runs[1]}?task=b&panel=events").text
+
+
+def test_a_shared_real_run_explains_itself_without_the_platforms_messages(visitor):
+    stats = {"task_run_stats": {"failed_iterations": 1}, "error_message_stats": [{"error_message": "hunter2"}]}
+    loop = {"inputs": "[1]", "task": {"task_key": "one"}, "stats": stats}
+    tasks = entry("a", "FAILED", 0, 9, message="hunter2"), entry("b", "FAILED", 0, 9, for_each_task=loop)
+    run = opened(visitor, record("FAILED", 9, *tasks, message="hunter2"))
+    assert all(f"{words} “hunter2”" in text(visitor, run, panel="events") for words in ("says:", "errors:"))
+    dialog = visitor.client.get(f"{run}/share").text
+    assert "error messages are left out" in dialog
+    code = re.search(r"/shared/([\w-]+)", dialog)[1]
+    assert "hunter2" not in visitor.client.get(f"{run}/share?file").text
+    for url in (f"/shared/{code}", f"/embed/{code}", f"{run}/offline.html"):
+        shown = visitor.client.get(url).text
+        assert ("failed after" in shown, "hunter2" in shown) == (True, False), url
 
 
 def test_a_real_run_is_neither_repaired_nor_made_a_question(visitor):

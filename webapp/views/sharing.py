@@ -8,6 +8,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
+from webapp.engine.recorded.sentences import without_messages
 from webapp.formats.exporting import slug
 from webapp.formats.scenarios import scenario_text
 from webapp.formats.snapshot import without_files
@@ -35,6 +36,14 @@ _FRAMEABLE = {
 }
 
 
+def bench_for_others(job_id: str, tab: str, run_id: str | None) -> Bench:
+    """What may leave in a link or a file."""
+    bench = Bench(job_id, tab, run_id)
+    if run := bench.run:
+        bench.run = replace(run, record=replace(run.record, trace=without_messages(run.record.trace)))
+    return bench
+
+
 def _share(bench: Bench) -> Share:
     view = replace(bench.view, scenario=NOTHING_INJECTED, mode="", repairing=None, edge=None, code=None).query()
     if bench.run:
@@ -47,7 +56,7 @@ def _share(bench: Bench) -> Share:
 @blueprint.get("/jobs/<job_id>/<any(design, replay):tab>/share")
 @blueprint.get("/jobs/<job_id>/runs/<run_id>/share")
 def make(job_id: str, tab: str = "run", run_id: str | None = None) -> Response | str:
-    bench = Bench(job_id, tab, run_id)
+    bench = bench_for_others(job_id, tab, run_id)
     share = _share(bench)
     if "file" in request.args:
         return download(msgspec.json.encode(share), f"{slug(bench.job.name)}.dagplay.json", "application/json")
@@ -57,6 +66,7 @@ def make(job_id: str, tab: str = "run", run_id: str | None = None) -> Response |
     return render_template(
         "share.html",
         link=link,
+        is_real=bool(share.record and share.record.trace.origin),
         file=f"{request.full_path}&file",
         name=bench.job.name or "A job",
         embed=site + url_for(".embed", code=code) if code else None,

@@ -14,6 +14,7 @@ from webapp.views.learning.feedback import Feedback
 from webapp.views.learning.posing import Pose
 from webapp.views.navigation import download
 from webapp.views.offline import offline_page
+from webapp.views.sharing import bench_for_others
 from webapp.views.teaching.slides import RunSlide, experiment_slide, for_hands, slides_of
 
 blueprint = Blueprint("presenting", __name__)
@@ -55,7 +56,7 @@ def _question_on(slide: RunSlide) -> str:
 @blueprint.get("/jobs/<job_id>/<any(design, replay):tab>/offline.html")
 @blueprint.get("/jobs/<job_id>/runs/<run_id>/offline.html")
 def as_file(job_id: str, tab: str = "run", run_id: str | None = None) -> Response:
-    bench = Bench(job_id, "replay", run_id)
+    bench = bench_for_others(job_id, "replay", run_id)
     slides = slides_of(bench)
     world, task = slides[-1].world, None if bench.view.inside else bench.view.task
     page = offline_page(
