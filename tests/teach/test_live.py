@@ -1,18 +1,25 @@
 """A live class through restarts and across processes, and what a student's page may hold."""
 
 import asyncio
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from io import BytesIO
+from threading import Barrier
 from urllib.parse import urlencode
 
 import pytest
 from web.visiting import HTMX
 
 from benchmarks.classroom import Browser, shared_server
+from webapp.learn.progress import Answered
+from webapp.store import archive, attendance
 from webapp.store.classes import ClassStore
 from webapp.store.database import open_database
+from webapp.store.progress import ProgressStore
+from webapp.store.tables import unpacked
 from webapp.views import room
 from webapp.views.app import create_app
 from webapp.views.hosting import Hosting
@@ -134,6 +141,93 @@ def test_a_revealed_question_is_not_asked_again(live):
     for do in ("reveal", "close", "again"):
         live.do(do)
     assert [each.phase for each in live.store.rounds(live.id)] == ["revealed"]
+
+
+def test_a_stray_step_leaves_the_question_on_the_screens(live):
+    live.do("ask")
+    before = live.store.listing(), live.store.scene(live.id)
+    assert "Close the question" in live.do("step", to="forward")
+    assert (live.store.listing(), live.store.scene(live.id), live.round.phase) == (*before, "open")
+
+
+def at_once(work, count=4):
+    ready = Barrier(count)
+
+    def together(_):
+        ready.wait()
+        return work()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(together, range(count)))
+
+
+def test_steps_at_once_all_count_and_stop_at_the_start(live):
+    for _ in range(3):
+        live.do("step", to="start")
+        live.do("step", to="back")
+        at_once(lambda: live.do("step", to="forward"))
+        assert live.store.scene(live.id).step == 4
+
+
+def test_classes_started_at_once_are_one(live):
+    for _ in range(5):
+        live.store.put_away(live.store.listing()[0].id, for_good=True)
+        assert len(set(at_once(lambda: live.store.going_or_new("Class")))) == 1
+
+
+def test_an_answer_sent_several_times_at_once_is_logged_once(live):
+    progress = ProgressStore(live.app.extensions["jobs"])
+    for n in range(10):
+        fields = {"rule": "r", "right": True, "misconception": "", "checkpoint": "", "at": float(n)}
+        at_once(partial(progress.record, Answered(question=f"q{n}", **fields)))
+    assert [each.question for each in progress.log()] == [f"q{n}" for n in range(10)]
+
+
+def test_removing_someone_makes_room_in_a_full_class(live, monkeypatch):
+    monkeypatch.setattr(attendance, "MOST_PARTICIPANTS", 1)
+    live.student("Stoat")
+    assert "is full" in live.app.test_client().post(live.seat, data={"nickname": "Otter"}).text
+    live.do("remove", participant=live.store.participants(live.id)[0].id, value="true")
+    assert "Otter" in live.student("Otter").get(live.seat).text
+
+
+def test_a_later_export_replaces_an_imported_class_and_never_one_held_here(live):
+    def bring_in(client, exported):
+        assert client.post("/jobs/open", data={"file": (BytesIO(exported), "all.json")}).status_code == 303
+
+    def sheet(client):
+        [path] = set(re.findall(r"/classes/\w+", client.get("/teach").text))
+        return client.get(f"{path}/results.csv").text
+
+    student, elsewhere, exports = live.student("Otter"), live.app.test_client(), []
+    live.do("ask")
+    for change in (lambda: None, lambda: live.vote(student, [0]), lambda: live.do("ask-generated")):
+        change()
+        exports.append(live.teacher.get("/everything.json").data)
+        for exported in reversed(exports):
+            bring_in(elsewhere, exported)
+        assert sheet(elsewhere) == sheet(live.teacher)
+    live.do("remove", participant=live.store.participants(live.id)[0].id, value="true")
+    further = json.loads(exports[-1])
+    further["classes"][0]["rounds"] *= 2
+    for do in ("close", "end"):
+        live.teacher.post(live.console, data={"do": do, "round": live.round.id})
+        before = live.store.listing(), live.store.rounds(live.id)
+        bring_in(live.teacher, json.dumps(further).encode())
+        assert (live.store.listing(), live.store.rounds(live.id)) == before
+
+
+def test_an_export_holds_no_connection_while_it_unpacks(live, monkeypatch):
+    jobs, held = live.app.extensions["jobs"], set()
+    live.teacher.post("/jobs")
+
+    def watched(*arguments):
+        held.add(jobs.engine.pool.checkedout())
+        return unpacked(*arguments)
+
+    monkeypatch.setattr(archive, "unpacked", watched)
+    archive.export_archive(jobs, with_jobs=True)
+    assert held == {0}
 
 
 def test_a_set_is_asked_in_order_and_its_results_can_be_taken_away(live):

@@ -2,12 +2,13 @@
 
 import json
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, Row, insert, select
 
 from webapp.formats.source import Source, job_of
 from webapp.learn.progress import Moment
@@ -28,9 +29,12 @@ from webapp.store.progress import Learning, ProgressStore
 from webapp.store.runs import Record, Summary
 from webapp.store.sets import SetStore
 from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
+from webapp.store.visitors import lock_workspace
 
 VERSION = 1
 MAX_ARCHIVE_BYTES = 2**30
+
+Rows = Sequence[Row[Any]]
 
 
 class KeptRun(Struct, frozen=True):
@@ -84,16 +88,23 @@ def export_archive(store: JobStore, *, with_jobs: bool) -> bytes:
     sets, handouts = tuple(SetStore(store).all().values()), HandoutStore(store).everything()
     classes = kept_classes(store)
     with store.engine.connect() as connection:
-        return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(connection, store), sets, handouts, classes))
+        rows = _job_rows(connection, store)
+    # Unpacking and encoding are the slow part, and on SQLite nobody can write while the connection is held.
+    return msgspec.json.encode(Archive(VERSION, learning, _kept_jobs(*rows), sets, handouts, classes))
 
 
-def _kept_jobs(connection: Connection, store: JobStore) -> tuple[KeptJob, ...]:
-    steps = {row.id: row for row in connection.execute(select(revisions).filter_by(workspace=store.workspace))}
+def _job_rows(connection: Connection, store: JobStore) -> list[Rows]:
+    queries = select(jobs).order_by(jobs.c.updated), select(revisions), select(runs).order_by(runs.c.number)
+    return [connection.execute(query.filter_by(workspace=store.workspace)).all() for query in queries]
+
+
+def _kept_jobs(job_rows: Rows, revision_rows: Rows, run_rows: Rows) -> tuple[KeptJob, ...]:
+    steps = {row.id: row for row in revision_rows}
     history = defaultdict(list)
-    for run in connection.execute(select(runs).filter_by(workspace=store.workspace).order_by(runs.c.number)):
+    for run in run_rows:
         history[run.job].append(KeptRun(run.created, unpacked(run.summary, Summary), unpacked(run.record, Record)))
     kept = []
-    for job in connection.execute(select(jobs).filter_by(workspace=store.workspace).order_by(jobs.c.updated)):
+    for job in job_rows:
         line = [steps[job.head]]
         while line[-1].parent:
             line.append(steps[line[-1].parent])
@@ -135,7 +146,8 @@ def read_archive(name: str, content: bytes) -> Archive:
 def import_archive(store: JobStore, archive: Archive) -> Added:
     """Add all that is new, or nothing. A job that is here in another state comes in beside it, so neither is lost."""
     with store.engine.begin() as connection:
-        here = {_state(job): job for job in _kept_jobs(connection, store)} if archive.jobs else {}
+        lock_workspace(connection, store.workspace)
+        here = {_state(job): job for job in _kept_jobs(*_job_rows(connection, store))} if archive.jobs else {}
         ids = {job.id: here[_state(job)].id if _state(job) in here else new_id() for job in archive.jobs}
         new_jobs = new_runs = 0
         for job in {ids[job.id]: job for job in archive.jobs}.values():

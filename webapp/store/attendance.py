@@ -84,8 +84,8 @@ class Attendance:
                     raise BadInputError("This class has ended.")
                 if room.locked:
                     raise BadInputError("The teacher has locked this class.")
-                size = connection.scalar(select(func.count()).where(participants.c.classroom == self._class)) or 0
-                if size >= MOST_PARTICIPANTS:
+                present = select(func.count()).select_from(participants).filter_by(classroom=self._class, removed=False)
+                if (connection.scalar(present) or 0) >= MOST_PARTICIPANTS:
                     raise BadInputError(f"This class is full, at {MOST_PARTICIPANTS:,}.")
                 fields = {"nickname": nickname, "folded": folded(nickname), "removed": False, "created": time.time()}
                 connection.execute(

@@ -1,13 +1,16 @@
 """Live classes as they are exported: their questions and answers. They come back as classes that have ended."""
 
 from msgspec import Struct
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from webapp.learn.progress import Moment
 from webapp.learn.question import Answer, Question
-from webapp.store.classes import ClassStore, Phase, answer_text
+from webapp.store.classes import ClassStore, Phase, answer_text, delete_class
 from webapp.store.jobs import JobStore
 from webapp.store.tables import classes, new_id, packed, participants, rounds, votes
+
+_IMPORTED = 1
+"""The version of an imported class. One that was held here has a later one by the time it ends."""
 
 
 class KeptRound(Struct, frozen=True):
@@ -35,13 +38,32 @@ def kept_classes(jobs: JobStore) -> tuple[KeptClass, ...]:
     return tuple(kept)
 
 
+def _extent(room: KeptClass) -> tuple[int, ...]:
+    names = set(room.nicknames)
+    return len(room.rounds), sum(len(names & each.given.keys()) for each in room.rounds), len(names)
+
+
+def _extent_here(connection: Connection, class_id: str) -> tuple[int, ...]:
+    counts = (
+        select(func.count()).where(rounds.c.classroom == class_id),
+        select(func.count()).select_from(votes.join(rounds)).where(rounds.c.classroom == class_id),
+        select(func.count()).where(participants.c.classroom == class_id),
+    )
+    return tuple(connection.scalar(count) or 0 for count in counts)
+
+
 def merge_classes(connection: Connection, jobs: JobStore, kept: tuple[KeptClass, ...]) -> None:
-    """A class is known by when it began."""
+    """A class is known by when it began. Only an imported copy gives way to one that goes further."""
     owner = {"workspace": jobs.workspace}
-    here = set(connection.scalars(select(classes.c.created).filter_by(**owner)))
-    for room in {room.created: room for room in kept if room.created not in here}.values():
-        within = owner | {"classroom": new_id()}
-        fields = {"title": room.title, "created": room.created, "locked": True, "version": 1}
+    known = select(classes.c.id, classes.c.created, classes.c.code, classes.c.version).filter_by(**owner)
+    here = {row.created: row for row in connection.execute(known)}
+    for room in {room.created: room for room in kept}.values():
+        if copy := here.get(room.created):
+            if copy.code or copy.version != _IMPORTED or _extent(room) <= _extent_here(connection, copy.id):
+                continue
+            delete_class(connection, copy.id)
+        within = owner | {"classroom": copy.id if copy else new_id()}
+        fields = {"title": room.title, "created": room.created, "locked": True, "version": _IMPORTED}
         connection.execute(insert(classes).values(id=within["classroom"], **owner, **fields))
         ids = {nickname: new_id() for nickname in room.nicknames}
         for nickname, own in ids.items():

@@ -5,6 +5,7 @@ import time
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from webapp.formats.snapshot import Snapshot
@@ -12,6 +13,7 @@ from webapp.learn.question import Answer, Question
 from webapp.model.trace import Trace
 from webapp.store.jobs import JobStore
 from webapp.store.tables import classes, new_id, packed, participants, rounds, unpacked, votes
+from webapp.store.visitors import lock_workspace
 
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"
 """None that look alike, and no vowels to spell a word with."""
@@ -81,9 +83,13 @@ class ClassStore:
         with self._engine.connect() as connection:
             return [Classroom(*row) for row in connection.execute(query.filter_by(id=class_id) if class_id else query)]
 
-    def start(self, title: str) -> str:
-        class_id = new_id()
+    def going_or_new(self, title: str) -> str:
+        """A teacher has one room, so what they show goes to the class that is going."""
+        class_id, going = new_id(), select(classes.c.id).filter_by(**self._owner).where(classes.c.code.is_not(None))
         with self._engine.begin() as connection:
+            lock_workspace(connection, self._owner["workspace"])
+            if found := connection.scalar(going.order_by(classes.c.created.desc())):
+                return str(found)
             while connection.scalar(select(classes.c.id).filter_by(code=(code := _new_code()))):
                 pass
             fields = {"code": code, "title": title, "locked": False, "version": 1, "created": time.time()}
@@ -103,6 +109,15 @@ class ClassStore:
         with self._engine.begin() as connection:
             if self._change(connection, class_id, scene=packed(scene), round=None):
                 self._close_open(connection, class_id)
+
+    def step(self, class_id: str, shown: Scene, by: int, last: int) -> None:
+        """Move on from wherever it now stands, unless a question or another diagram has taken the screens."""
+        on_screen = select(classes.c.scene).filter_by(id=class_id, round=None, **self._owner)
+        with self._engine.begin() as connection:
+            stored = connection.scalar(on_screen.with_for_update())
+            if stored and replace(scene := unpacked(stored, Scene), step=shown.step) == shown:
+                step = max(0, min(min(scene.step, last) + by, last))
+                self._change(connection, class_id, scene=packed(replace(scene, step=step)))
 
     def put_away(self, class_id: str, *, for_good: bool = False) -> None:
         """Take the question off the screens, or end the class."""
@@ -181,11 +196,15 @@ class ClassStore:
     def erase(self, class_id: str) -> None:
         with self._engine.begin() as connection:
             if self._change(connection, class_id):
-                own = select(rounds.c.id).filter_by(classroom=class_id)
-                connection.execute(delete(votes).where(votes.c.round.in_(own)))
-                for table in (rounds, participants):
-                    connection.execute(delete(table).filter_by(classroom=class_id))
-                connection.execute(delete(classes).filter_by(id=class_id))
+                delete_class(connection, class_id)
+
+
+def delete_class(connection: Connection, class_id: str) -> None:
+    own = select(rounds.c.id).filter_by(classroom=class_id)
+    connection.execute(delete(votes).where(votes.c.round.in_(own)))
+    for table in (rounds, participants):
+        connection.execute(delete(table).filter_by(classroom=class_id))
+    connection.execute(delete(classes).filter_by(id=class_id))
 
 
 def _new_code() -> str:

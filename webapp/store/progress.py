@@ -1,7 +1,8 @@
 """A learner's answers, mock tests and own questions."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec import Struct, structs
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
@@ -12,6 +13,7 @@ from webapp.learn.puzzles import MARK
 from webapp.learn.question import Question
 from webapp.store.jobs import JobStore
 from webapp.store.tables import answers, mock_tests, new_id, packed, questions, unpacked
+from webapp.store.visitors import lock_workspace
 
 
 class MadeQuestion(Struct, frozen=True):
@@ -37,6 +39,12 @@ class ProgressStore:
         mine = table.c.workspace == self._workspace
         return mine if row_id is None else mine & (table.c.id == row_id)
 
+    @contextmanager
+    def _in_turn(self) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
+            lock_workspace(connection, self._workspace)
+            yield connection
+
     def log(self) -> list[Answered]:
         query = select(*(answers.c[name] for name in Answered.__struct_fields__)).where(self._mine(answers))
         with self._engine.connect() as connection:
@@ -44,7 +52,7 @@ class ProgressStore:
 
     def record(self, answered: Answered) -> None:
         """Only the first answer to a question counts, since the page then shows the right one."""
-        with self._engine.begin() as connection:
+        with self._in_turn() as connection:
             self._record(connection, [answered])
 
     def _record(self, connection: Connection, new: Iterable[Answered]) -> int:
@@ -90,7 +98,7 @@ class ProgressStore:
     def sit(self, test_id: str, change: Callable[[MockTest], Sitting], *, finish: bool = False) -> MockTest | None:
         """Run the clock and make a change. Finishing, or running out of time, marks the test and logs its answers."""
         now = time.time()
-        with self._engine.begin() as connection:
+        with self._in_turn() as connection:
             test = next(iter(self._tests(connection, test_id)), None)
             if test is None or test.sitting.score is not None:
                 return test
@@ -104,7 +112,7 @@ class ProgressStore:
         return test
 
     def add_question(self, title: str, question: Question) -> str:
-        with self._engine.begin() as connection:
+        with self._in_turn() as connection:
             return self._add_question(connection, MadeQuestion("", title, time.time(), question))
 
     def _add_question(self, connection: Connection, made: MadeQuestion) -> str:

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from sqlalchemy import Engine, LargeBinary, Text, bindparam, func, insert, select, union_all, update
+from sqlalchemy import Connection, Engine, LargeBinary, Text, bindparam, func, insert, select, union_all, update
 from sqlalchemy.exc import IntegrityError
 
 from webapp.store.database import reading
-from webapp.store.tables import metadata, secrets_table, workspaces
+from webapp.store.tables import classes, handout_students, handouts, metadata, participants, secrets_table, workspaces
 
 _ROW_BYTES = 200
 _EPOCH = select(workspaces.c.epoch).where(workspaces.c.id == bindparam("workspace"))
@@ -28,6 +28,22 @@ def make_workspace(engine: Engine, workspace: str) -> None:
     # Another request of the same visitor may have just made it.
     with suppress(IntegrityError), engine.begin() as connection:
         connection.execute(insert(workspaces).values(id=workspace))
+
+
+def lock_workspace(connection: Connection, workspace: str) -> None:
+    """Take turns until the transaction ends, so that what it found missing stays so. Take it before any other lock."""
+    # The weaker lock lets students go on adding rows that refer to the workspace.
+    connection.execute(select(workspaces.c.id).filter_by(id=workspace).with_for_update(key_share=True))
+
+
+def places_of(engine: Engine, visitor: str) -> list[tuple[str, str]]:
+    """The title, and their nickname there, of each hand-out and each going class that the visitor has joined."""
+    seated = select(classes.c.title, participants.c.nickname).join_from(participants, classes)
+    seated = seated.where(participants.c.visitor == visitor, classes.c.code.is_not(None))
+    taking = select(handouts.c.title, handout_students.c.nickname).join_from(handout_students, handouts)
+    with reading(engine) as connection:
+        rows = connection.execute(union_all(seated, taking.where(handout_students.c.visitor == visitor)))
+        return [(title, nickname) for title, nickname in rows]
 
 
 def revoke(engine: Engine, workspace: str) -> None:

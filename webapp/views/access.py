@@ -31,7 +31,7 @@ def anonymous(view: View) -> View:
 
 
 def light(view: View) -> View:
-    """A student's view: it costs little and stores nothing in their workspace, so no limit may shut it."""
+    """A class or a hand-out needs it, and it adds nothing to the asker's workspace, so no limit may shut it."""
     view.access = "light"  # type: ignore[attr-defined]
     return view
 
@@ -72,10 +72,15 @@ def public_address() -> str | None:
     return (own.door and own.door.url) or own.public_url or (request.host_url.rstrip("/") if is_shared() else None)
 
 
+def claim_of(workspace: str) -> list[object]:
+    """What a cookie or a link holds."""
+    return [workspace, epoch_of(owner_store().engine, workspace) or 0]
+
+
 def sign_in(workspace: str) -> None:
     session.clear()
     session.permanent = True
-    session["visitor"] = [workspace, epoch_of(owner_store().engine, workspace) or 0]
+    session["visitor"] = claim_of(workspace)
 
 
 def upload_limit(most: int) -> int:
@@ -89,6 +94,9 @@ def _admit() -> None:
     owner = owner_store()
     if not is_shared():
         g.store = None if access == "anonymous" else owner
+        # A request with no cookie that is under way as the door opens would be given a stranger's, over the owner's.
+        if g.store and hosting().door and session.get("visitor") != claim_of(owner.workspace):
+            sign_in(owner.workspace)
         return
     if access == "anonymous":
         if request.blueprint in _HEAVY_PAGES:
@@ -101,11 +109,17 @@ def _admit() -> None:
         sign_in(workspace)
     g.store = owner if workspace == owner.workspace else JobStore(owner.engine, workspace)
     g.has_stored = stored is not None
-    if not is_owner() and access != "light":
-        _check_work(workspace)
-        if request.method not in ("GET", "HEAD"):
-            _check_storage(workspace)
+    if access != "light":
+        apply_limits()
     request.max_content_length = upload_limit(current_app.config["MAX_CONTENT_LENGTH"])
+
+
+def apply_limits() -> None:
+    """A light view calls this itself before anything that is not light."""
+    if not is_owner():
+        _check_work(g.store.workspace)
+        if request.method not in ("GET", "HEAD"):
+            _check_storage(g.store.workspace)
 
 
 def _check_work(workspace: str | None) -> None:
@@ -125,7 +139,8 @@ def _check_storage(workspace: str) -> None:
             abort(413, "This shared Dagplay is full, so nothing was saved. Tell whoever runs it.")
         if g.has_stored and bytes_held(owner.engine, workspace) > allowances.workspace_bytes:
             limit = allowances.workspace_bytes // 2**20
-            abort(413, f"Your workspace holds more than its {limit} MB. Erase some deleted jobs or runs to go on.")
+            advice = "Erase some deleted jobs, runs, hand-outs or classes to go on."
+            abort(413, f"Your workspace holds more than its {limit} MB. {advice}")
     if not g.has_stored:
         if allowances.new_workspaces.is_spent(address):
             abort(429, "Too many new workspaces have been made from this address. Try again in a few minutes.")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from random import Random
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
-from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from webapp.engine.platforms import rules_for
@@ -19,6 +18,7 @@ from webapp.learn.spread import Spread
 from webapp.learn.tracks import fresh_question
 from webapp.model.errors import BadInputError
 from webapp.store.classes import Classroom, ClassStore, Phase, Round, Scene
+from webapp.views.access import apply_limits, light
 from webapp.views.bench import Bench, stored_scenario
 from webapp.views.learning.feedback import Feedback
 from webapp.views.learning.posing import Pose
@@ -31,6 +31,7 @@ from webapp.views.teaching.shelf import sets_at_hand
 blueprint = Blueprint("teach", __name__)
 
 Form = Mapping[str, str]
+Action = Callable[[Classroom, Form], None]
 
 
 def _store() -> ClassStore:
@@ -45,11 +46,6 @@ def _round(room: Classroom) -> Round | None:
     return _store().rounds(room.id, room.round)[0] if room.round else None
 
 
-def _going_or_new(title: str) -> str:
-    """A teacher has one room, so what they show goes to the class that is going."""
-    return next((room.id for room in _store().listing() if room.code), None) or _store().start(title)
-
-
 @blueprint.get("/teach")
 def page() -> str:
     return render_template("teach/page.html", classes=_store().listing())
@@ -58,7 +54,7 @@ def page() -> str:
 @blueprint.post("/classes")
 def start() -> Response:
     title = " ".join(request.form.get("title", "").split())[:80]
-    return go_to(url_for(".console", class_id=_going_or_new(title or "Class")))
+    return go_to(url_for(".console", class_id=_store().going_or_new(title or "Class")))
 
 
 @blueprint.post("/jobs/<job_id>/replay/class")
@@ -68,12 +64,13 @@ def show_replay(job_id: str, run_id: str | None = None) -> Response:
     # A finished run would leave nothing to predict.
     step = 0 if shown.step == shown.last else shown.step
     scene = Scene(shown.passes[-1], scenario_text(shown.scenario), step, shown.history.trace if run_id else None)
-    class_id = _going_or_new(shown.outermost.name or "Class")
+    class_id = _store().going_or_new(shown.outermost.name or "Class")
     _store().show(class_id, scene)
     return go_to(url_for(".console", class_id=class_id))
 
 
 @blueprint.get("/classes/<class_id>")
+@light
 def console(class_id: str) -> Response | str:
     room, store = _load(class_id), _store()
     if room.code is None:
@@ -100,6 +97,7 @@ def console(class_id: str) -> Response | str:
 
 
 @blueprint.get("/classes/<class_id>/people")
+@light
 def people(class_id: str) -> str:
     """The parts of the console that change while the teacher does nothing."""
     room = _load(class_id)
@@ -112,9 +110,8 @@ def _scene(room: Classroom) -> Scene:
 
 def _step(room: Classroom, form: Form) -> None:
     scene = _scene(room)
-    still = Still(scene)
-    step = {"start": 0, "back": still.step - 1, "forward": still.step + 1}.get(form["to"], still.step)
-    _store().show(room.id, replace(scene, step=max(0, min(step, still.last))))
+    last = Still(scene).last
+    _store().step(room.id, scene, {"start": -last, "back": -1, "forward": 1}.get(form["to"], 0), last)
 
 
 def _ask_of_scene(room: Classroom, form: Form) -> None:
@@ -144,12 +141,15 @@ def _ask_again(room: Classroom, form: Form) -> None:
         _store().ask(room.id, asked.question, asked.source, asked.id)
 
 
-ACTIONS: dict[str, Callable[[Classroom, Form], None]] = {
-    "step": _step,
+_ASKING: dict[str, Action] = {
     "ask": _ask_of_scene,
     "ask-set": _ask_of_set,
     "ask-generated": _ask_generated,
     "again": _ask_again,
+}
+"""Only these add to the workspace. The rest must work when it is full, or a class could not be brought to an end."""
+ACTIONS: dict[str, Action] = _ASKING | {
+    "step": _step,
     "close": lambda room, form: _store().advance(room.id, form["round"], Phase.CLOSED),
     "reveal": lambda room, form: _store().advance(room.id, form["round"], Phase.REVEALED),
     "put-away": lambda room, _: _store().put_away(room.id),
@@ -160,9 +160,12 @@ ACTIONS: dict[str, Callable[[Classroom, Form], None]] = {
 
 
 @blueprint.post("/classes/<class_id>")
+@light
 def act(class_id: str) -> Response | str:
     room = _load(class_id)
     action = ACTIONS.get(request.form.get("do", "")) or abort(400, "A class has no such action.")
+    if request.form["do"] in _ASKING:
+        apply_limits()
     if room.code:
         action(room, request.form)
     return console(class_id) if "HX-Request" in request.headers else redirect(request.path, 303)
