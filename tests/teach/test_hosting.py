@@ -1,8 +1,12 @@
 """Shared mode: whose things are whose, and what one visitor may use."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 import time
+from io import BytesIO
 from types import SimpleNamespace
 
 import pytest
@@ -162,6 +166,76 @@ def test_a_link_takes_nobody_from_their_own_work_unasked(site):
     assert second.get(theirs).status_code == 200
 
 
+@pytest.mark.parametrize("place", ["class", "hand-out"])
+@pytest.mark.parametrize("whose", ["owner", "visitor"])
+def test_a_link_takes_no_student_from_their_place_unasked(site, place, whose):
+    if place == "class":
+        path = "/join/" + last_part(site.owner.post("/classes"))
+    else:
+        ready_made = re.search('name="set" value="([^"]+)', site.owner.post("/classes", follow_redirects=True).text)[1]
+        path = "/take/" + last_part(site.owner.post(f"/teach/sets/{ready_made}/hand-out"))
+    student, laptop = site.app.test_client(), site.owner if whose == "owner" else site.app.test_client()
+    student.post(path, data={"nickname": "Otter"})
+    link = next(href for href in Page(laptop.get("/workspace/phone")).values("href") if "/phone/" in href)
+    assert student.get(link).location == "/enter"
+    assert "your answers as <b>Otter</b>" in student.get("/enter").text
+    assert "Otter" in student.get(path, follow_redirects=True).text
+    assert student.post("/enter").location == "/practice"
+    assert link_of(student) == link_of(laptop)
+
+
+def test_a_link_leads_on_only_to_an_address_that_can_be_sent(site):
+    onward = [site.owner.get(f"{site.link}?to={to}").location for to in ("jobs/x", "jobs/%0Ax", "jobs/%0Dx", "/x")]
+    assert onward == ["/jobs/x", "/", "/", "/"]
+
+
+def test_a_request_under_way_as_the_door_opens_is_still_the_owners(site):
+    site.hosting.shared, owner = False, site.app.test_client()
+    assert "Set-Cookie" not in owner.get("/palette.css").headers
+    console = owner.post("/classes").location
+    # Its browser sent it before the reply to opening could set a cookie.
+    site.app.test_client().post("/room/open")
+    poll = owner.get(f"{console}/people")
+    assert (poll.status_code, "Set-Cookie" in poll.headers) == (200, False)
+    assert owner.post("/room/close").status_code == 303
+
+
+def test_the_owner_is_told_their_link_when_the_door_opens_and_when_it_is_replaced(site):
+    told = []
+    site.hosting.shared, site.hosting.tell_owner = False, told.append
+    for count, path in enumerate(("/room/open", "/workspace/revoke"), 1):
+        site.owner.post(path)
+        site.app.test_client().post(path)
+        assert len(told) == count
+        other = site.app.test_client()
+        other.get(told[-1])
+        assert link_of(other) == link_of(site.owner)
+
+
+def test_another_wsgi_server_prints_the_owners_link(site, database_url):
+    variables = os.environ | {"DAGPLAY_DATABASE": database_url, "DAGPLAY_PUBLIC_URL": "https://dagplay.example/"}
+    loaded = subprocess.run([sys.executable, "-c", "import webapp.wsgi"], env=variables, capture_output=True, text=True)
+    assert f"https://dagplay.example{site.link}\n" in loaded.stderr
+
+
+def test_only_the_owner_reads_the_databases_own_words(site):
+    with site.engine.begin() as connection:
+        connection.exec_driver_sql("ALTER TABLE classes RENAME TO elsewhere")
+    replies = [each.get("/teach", headers=HTMX) for each in (site.owner, site.app.test_client())]
+    assert [(reply.status_code, "classes" in reply.text) for reply in replies] == [(503, True), (503, False)]
+
+
+def test_too_large_a_request_is_told_the_limit_that_it_met(site):
+    def refusal(client, path, megabytes):
+        form = "application/x-www-form-urlencoded"
+        return client.post(path, data=b"text=" + b"x" * megabytes * 2**20, content_type=form, headers=HTMX).text
+
+    assert "limit of 10 MB." in refusal(site.app.test_client(), "/jobs/open", 10)
+    assert "limit of 24 MB." in refusal(site.owner, "/classes", 24)
+    files = [(BytesIO(b"x"), f"{n}.yml") for n in range(10_001)]
+    assert "10,000 files" in site.owner.post("/jobs/open", data={"file": files}, headers=HTMX).text
+
+
 def test_the_link_for_a_phone_expires(site, monkeypatch):
     link = next(href for href in Page(site.owner.get("/workspace/phone")).values("href") if "/phone/" in href)
     assert site.app.test_client().get(link).location == "/practice"
@@ -204,6 +278,29 @@ def test_a_full_workspace_takes_no_more_until_some_is_erased(site):
     for action in ("delete", "erase"):
         visitor.post(f"{job}/{action}")
     assert visitor.post("/jobs").status_code == 303
+
+
+@pytest.mark.parametrize("limit", ["workspace_bytes", "total_bytes", "work"])
+def test_a_teacher_past_a_limit_can_bring_a_class_and_a_hand_out_to_an_end(site, limit):
+    teacher, allowances = site.app.test_client(), site.hosting.allowances
+    console = teacher.post("/jobs/sample-nightly_orders/replay/class").location
+    ready_made = re.search('name="set" value="([^"]+)', teacher.get(console).text)[1]
+    handout = teacher.post(f"/teach/sets/{ready_made}/hand-out").location
+    site.app.test_client().post(console.replace("/classes/", "/join/"), data={"nickname": "Otter"})
+    page = teacher.post(console, data={"do": "ask"}, headers=HTMX).text
+    fields = {name: re.search(f'name="{name}" value="([^"]+)', page)[1] for name in ("round", "participant")}
+    setattr(allowances, limit, Allowance(0.0001, 10**6) if limit == "work" else 1)
+    allowances.counted = (float("-inf"), 0)
+    teacher.get("/rules")
+
+    def do(do):
+        return teacher.post(console, data=fields | {"do": do, "value": "true", "to": "forward"}).status_code
+
+    assert do("ask-generated") == (429 if limit == "work" else 413)
+    assert [teacher.get(path).status_code for path in (console, f"{console}/people")] == [200, 200]
+    assert {do(each) for each in ("close", "reveal", "put-away", "step", "lock", "remove", "end")} == {303}
+    assert teacher.get(console).location == f"{console}/results"
+    assert teacher.post(f"{handout}/close").status_code == 303
 
 
 def test_too_much_work_stops_one_visitor_and_never_their_class(site):

@@ -87,6 +87,8 @@ def serve(
     if everywhere and not public_url:
         public_url = next((_url(address, port) for address in network_addresses()), None)
     hosting = Hosting(shared, public_url.rstrip("/") if public_url else None, None if shared else Door(port))
+    owners = hosting.public_url if hosting.public_url and not everywhere else own
+    hosting.tell_owner = lambda link: click.echo(f"The owner's link, to keep secret: {owners}{link}")
     folder = found.folder if isinstance(found, Opened) else None
     app = create_app(engine, Checkout(Path(path).resolve(), folder) if path and folder else None, hosting)
     with app.test_request_context():
@@ -96,13 +98,12 @@ def serve(
     server = serve_on(app, listener, _MOST_SHARED_BYTES) if shared else serve_on(app, listener)
     if shared:
         click.echo(f"Dagplay is shared at {hosting.public_url or own}/  (Ctrl+C stops it)")
-        own = hosting.public_url if hosting.public_url and not everywhere else own
-        click.echo(f"The owner's link, to keep secret: {own}{secret}")
+        hosting.tell_owner(secret)
     else:
         click.echo(f"Dagplay is at {own}{page}  (Ctrl+C stops it)")
     if not no_browser:
         # A text browser would hold up the server that it is waiting for.
-        threading.Thread(target=webbrowser.open, args=[own + (secret if shared else page)], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[owners + (secret if shared else page)], daemon=True).start()
     # A class answering at once fills the queue, which is no fault.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server.run()

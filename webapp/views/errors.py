@@ -4,9 +4,9 @@ from flask import Flask, Response, current_app, make_response, render_template, 
 from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from webapp.formats.document import MAX_FILE_BYTES
 from webapp.model.errors import BadInputError
 from webapp.store.jobs import StaleEditError
+from webapp.views.access import is_owner
 
 STALE = "This job was changed in another tab, so your last change was not made."
 
@@ -25,12 +25,20 @@ def install(app: Flask) -> None:
 def _too_large(error: RequestEntityTooLarge) -> Response:
     if error.description != RequestEntityTooLarge.description:
         return _refusal(error.description, 413)
-    return _refusal(f"That is more than the limit of {MAX_FILE_BYTES // 2**20} MB.", 413)
+    most, text = request.max_content_length or 0, request.max_form_memory_size or 0
+    if request.content_length is None or request.content_length > most:
+        return _refusal(f"That is more than the limit of {most // 2**20:,} MB.", 413)
+    # The form's parser does not say which of its two limits it met.
+    return _refusal(
+        f"That is more than the limit of {text // 2**20} MB of text or {request.max_form_parts:,} files.", 413
+    )
 
 
 def _database_failed(error: DBAPIError) -> Response:
     current_app.logger.error("The database failed: %s", error.orig)
-    return _refusal(f"The database failed, so nothing was saved: {error.orig}.", 503)
+    # Its own words can name hosts, paths and the values in a row.
+    detail = f": {error.orig}." if is_owner() else ". Try again, or tell whoever runs this Dagplay."
+    return _refusal(f"The database failed, so nothing was saved{detail}", 503)
 
 
 def _refusal(message: str, status: int) -> Response:

@@ -1,5 +1,6 @@
 """How this process is being served."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from flask import current_app, request
@@ -16,6 +17,8 @@ class Hosting:
     """Where visitors reach it, if that is not the address in their requests."""
     door: Door | None = None
     allowances: Allowances = field(default_factory=Allowances)
+    tell_owner: Callable[[str], None] = lambda _: None
+    """Shows the path of the owner's link where only whoever started the app can read it."""
 
 
 def hosting() -> Hosting:

@@ -4,8 +4,8 @@ from flask import Blueprint, abort, current_app, g, redirect, render_template, r
 from itsdangerous import BadData, URLSafeSerializer, URLSafeTimedSerializer
 from werkzeug.wrappers import Response
 
-from webapp.store.visitors import epoch_of, make_workspace, revoke
-from webapp.views.access import is_owner, light, owner_store, public_address, sign_in
+from webapp.store.visitors import make_workspace, places_of, revoke
+from webapp.views.access import claim_of, is_owner, light, owner_store, public_address, sign_in
 from webapp.views.door import Door
 from webapp.views.hosting import hosting, is_shared
 from webapp.views.loading import job_store
@@ -26,10 +26,15 @@ def _fleeting() -> URLSafeTimedSerializer:
 
 def link_to(workspace: str, *, fleeting: bool = False) -> str:
     """The path of a link that signs any browser in."""
-    claim = [workspace, epoch_of(owner_store().engine, workspace) or 0]
+    claim = claim_of(workspace)
     if fleeting:
         return url_for("room.enter_by_phone", token=_fleeting().dumps(claim))
     return url_for("room.enter", token=_lasting().dumps(claim))
+
+
+def tell_owner() -> None:
+    """Their way back in, should their browser lose its cookie."""
+    hosting().tell_owner(link_to(owner_store().workspace))
 
 
 def _door() -> Door:
@@ -48,6 +53,7 @@ def _back() -> Response:
 def open_door() -> Response:
     _door().open(current_app.wsgi_app, request.form.get("address"))
     sign_in(owner_store().workspace)
+    tell_owner()
     return _back()
 
 
@@ -75,20 +81,25 @@ def remove_devices() -> Response:
     engine, workspace = owner_store().engine, job_store().workspace
     make_workspace(engine, workspace)
     revoke(engine, workspace)
-    if is_shared():
-        sign_in(workspace)
+    sign_in(workspace)
+    if is_shared() and is_owner():
+        tell_owner()
     return go_to(url_for(".page", revoked=1))
 
 
-def _enter(claim: list[object] | None, onward: str) -> Response:
+def _places() -> list[tuple[str, str]]:
+    return places_of(owner_store().engine, job_store().workspace)
+
+
+def _enter(claim: list[object] | None, onward: str, *, confirmed: bool = False) -> Response:
     """Always by a redirect, so that the link never stays in an address bar."""
-    engine = owner_store().engine
-    if not claim or claim[1] != (epoch_of(engine, str(claim[0])) or 0):
+    if not claim or claim != claim_of(str(claim[0])):
+        session.pop("entering", None)
         return redirect(url_for(".confirm"), 303)
     workspace = str(claim[0])
-    # Otherwise any site could send a visitor to a link that takes their own workspace from them.
-    if g.get("has_stored") and workspace not in (job_store().workspace, owner_store().workspace):
-        session["entering"] = claim
+    # Otherwise any site could send a visitor to a link that takes their workspace or their seat from them.
+    if is_shared() and not confirmed and workspace != job_store().workspace and (g.get("has_stored") or _places()):
+        session["entering"] = {"claim": claim, "onward": onward}
         return redirect(url_for(".confirm"), 303)
     sign_in(workspace)
     return redirect(onward, 303)
@@ -102,7 +113,8 @@ def enter(token: str) -> Response:
         claim = _lasting().loads(token)
     except BadData:
         claim = None
-    return _enter(claim, f"/{wanted}" if wanted.startswith(("jobs/", "opened")) else url_for("home.page"))
+    is_page = wanted.startswith(("jobs/", "opened")) and wanted.isprintable()
+    return _enter(claim, f"/{wanted}" if is_page else url_for("home.page"))
 
 
 @blueprint.get("/phone/<token>")
@@ -120,12 +132,13 @@ def enter_by_phone(token: str) -> Response:
 def confirm() -> str:
     if "entering" not in session:
         abort(404, "This link has expired, was replaced, or is not from this Dagplay.")
-    return render_template("hosting/entering.html")
+    return render_template("hosting/entering.html", has_stored=g.get("has_stored"), places=_places())
 
 
 @blueprint.post("/enter")
 @light
 def switch() -> Response:
-    claim = session.pop("entering", None)
-    g.has_stored = False
-    return _enter(claim, url_for("home.page"))
+    entering = session.pop("entering", None)
+    if not isinstance(entering, dict):
+        return redirect(url_for(".confirm"), 303)
+    return _enter(entering["claim"], entering["onward"], confirmed=True)
