@@ -12,33 +12,49 @@ const stage = () => document.getElementById("stage");
 let version = seat.dataset.version;
 let timer = 0;
 let polling = false;
+let drawing = Promise.resolve();
 
-async function redraw(method, path, values) {
+/** Resolves to the reply's status, or to nothing if none came. */
+async function draw(method, path, values) {
   const before = stage().dataset.showing;
-  await htmx.ajax(method, path, { source: seat, target: stage(), swap: "outerHTML", values });
+  const address = method === "GET" ? `${path}?showing=${encodeURIComponent(before)}` : path;
+  const outcome = {};
+  await htmx.ajax(method, address, { source: seat, target: stage(), swap: "outerHTML", values, outcome });
   if (stage().dataset.showing !== before) scrollTo(0, 0);
+  return outcome.status;
+}
+seat.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.outcome) ctx.outcome.status = ctx.response.status;
+});
+
+/** One at a time: htmx drops a reply whose target an earlier reply has replaced. */
+function redraw(...request) {
+  drawing = drawing.catch(() => {}).then(() => draw(...request));
+  return drawing;
+}
+
+async function catchUp() {
+  const response = await fetch(`${seat.dataset.address}/pulse`, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
+    () => null,
+  );
+  const latest = response?.ok ? await response.text().catch(() => version) : version;
+  document.getElementById("offline").hidden = Boolean(response?.ok);
+  if (latest === version) return;
+  const status = await redraw("GET", `${seat.dataset.address}/stage`);
+  // Only a stage that has really arrived settles it; otherwise the next poll asks again.
+  if (status && (status < 400 || latest === "0")) version = latest;
 }
 
 async function poll() {
   if (polling) return;
   clearTimeout(timer);
   polling = true;
-  const response = await fetch(`${seat.dataset.address}/pulse`, { signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
-    () => null,
-  );
-  const latest = response?.ok ? await response.text().catch(() => version) : version;
-  document.getElementById("offline").hidden = Boolean(response?.ok);
-  if (latest !== version) {
-    // Only a stage that has really arrived settles it; otherwise the next poll asks again.
-    const settle = ({ detail }) => {
-      if (detail.ctx.response.status < 400 || latest === "0") version = latest;
-    };
-    seat.addEventListener("htmx:after:request", settle, { once: true });
-    await redraw("GET", `${seat.dataset.address}/stage?showing=${encodeURIComponent(stage().dataset.showing)}`);
-    seat.removeEventListener("htmx:after:request", settle);
+  try {
+    await catchUp();
+  } finally {
+    polling = false;
+    timer = setTimeout(poll, POLL_MS);
   }
-  polling = false;
-  timer = setTimeout(poll, POLL_MS);
 }
 
 document.addEventListener("submit", (event) => {

@@ -81,6 +81,22 @@ def test_a_class_predicts_discusses_and_sees_the_answer(arrive):
     expect(otter.page.locator("h1")).to_have_text("The class has ended")
 
 
+def test_an_answer_given_while_the_phone_is_catching_up_gets_its_reply(arrive):
+    teacher = arrive().sample("nightly_orders").click("Show to a class").click("Open to the room")
+    phone = join(arrive(**PHONE), teacher.page.locator("#join-link").get_attribute("href"), "Otter")
+    teacher.click("Ask what happens next")
+    expect(phone.page.locator("form.asking")).to_be_visible()
+    held = []
+    phone.page.route("**/stage?*", lambda route: held.append(route), times=1)
+    with phone.page.expect_request("**/stage?*"):
+        teacher.click("Close the question")
+    phone.page.locator("button.answer").first.tap()
+    held[0].continue_()
+    expect(phone.page.locator("#stage")).to_contain_text("does not count")
+    teacher.click("Reveal")
+    expect(phone.page.locator("#stage")).to_have_attribute("data-showing", re.compile("revealed"))
+
+
 def test_progress_continues_on_a_phone_and_stays_the_owners(arrive):
     owner = arrive().new_job().click("Practice").click("Continue on my phone").click("Open to the room")
     link = owner.page.locator("#phone-link").get_attribute("href")
