@@ -7,6 +7,7 @@ const PAUSE_MS = 600;
 const MOST_COLOURED_LINES = 2500;
 const TOKEN = /((?<=^|\s)#.*)|((?<=^[ \t-]*|[{,] *)"?[\w.<-]+"?(?=:(?:\s|$)))|(\$\{[^}\n]*\}|\{\{[^}\n]*\}\})/gm;
 const KINDS = ["comment", "key", "reference"];
+const OVERTAKEN = "This file was changed while you were typing. Try again saves your text in place of that change.";
 
 const part = (selector) => document.querySelector(`#code-editor ${selector}`);
 const given = (id) => JSON.parse(document.getElementById(id).textContent);
@@ -15,6 +16,8 @@ const given = (id) => JSON.parse(document.getElementById(id).textContent);
 let saved = null;
 let sending = null;
 let pause = 0;
+/** The file changed beneath the typed text, which is then saved only when the user says so. */
+let overtaken = false;
 
 const isUnsaved = () => Boolean(saved && part("textarea")) && part("textarea").value !== saved.text;
 
@@ -56,7 +59,9 @@ function showPlace() {
 function hold(held) {
   part(".code-fault").hidden = !held;
   for (const each of workbench().querySelectorAll(".job-bar, .stage, #drawer, .code-files")) each.inert = held;
-  if (!held) clearErrors(part("form"));
+  if (held) return;
+  overtaken = false;
+  clearErrors(part("form"));
 }
 
 async function send() {
@@ -64,7 +69,7 @@ async function send() {
   pause = 0;
   if (!isUnsaved()) return hold(false);
   const text = part("textarea").value;
-  if (text === sending) return;
+  if (overtaken || text === sending) return;
   sending = text;
   part(".code-fault").hidden = false;
   part(".code-fault").classList.add("pending");
@@ -75,14 +80,20 @@ async function send() {
   if (part("form")) hold(!accepted);
 }
 
-function load(discard = false) {
+function load({ discard = false, isOwn = false } = {}) {
   if (!part("textarea")) {
     saved = null;
+    overtaken = false;
     return;
   }
   const file = given("code-file");
   const keepsTyping = !discard && file.path === saved?.path && (isUnsaved() || sending !== null);
+  overtaken = keepsTyping && !isOwn && (overtaken || file.text !== saved.text);
   saved = file;
+  if (overtaken) {
+    part("[data-error]").textContent = OVERTAKEN;
+    hold(true);
+  }
   if (!keepsTyping && part("textarea").value !== file.text) {
     part("textarea").value = file.text;
     paint();
@@ -118,14 +129,15 @@ document.addEventListener(
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("#code-editor form")) return;
   event.preventDefault();
+  overtaken = false;
   send();
 });
 document.addEventListener("click", ({ target }) => {
   if (!target.closest("[data-discard]")) return;
-  load(true);
+  load({ discard: true });
   hold(false);
 });
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 
-events.addEventListener("shown", () => load());
+events.addEventListener("shown", ({ detail: job }) => load({ isOwn: job.accepted && job.values.do === "code" }));
 load();

@@ -2,6 +2,7 @@
 
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 from web.test_files import BUNDLE, JOBS
 
@@ -29,6 +30,21 @@ def test_the_code_pane_and_the_canvas_edit_the_same_job(user):
     expect(code).to_have_value(
         f"{JOB}    run_if: ALL_DONE\n  - task_key: c\n    depends_on: [{{task_key: b}}]".replace(": a", ": load")
     )
+
+
+@pytest.mark.parametrize(("choice", "tasks"), [("Discard my typing", ["theirs", "b"]), ("Try again", ["a", "b"])])
+def test_typing_replaces_another_tabs_edit_only_when_asked(arrive, choice, tasks):
+    typist = arrive().open_text(JOB).press("c")
+    other = arrive().visit(typist.page.url).rename("a", "theirs")
+    type_at_the_end(typist, "# One")
+    expect(typist.page.locator(".code-fault")).to_contain_text("changed while you were typing")
+    # Leaving the field sends what is typed without the usual pause.
+    type_at_the_end(typist, " more")
+    typist.press("Escape").settle()
+    assert other.visit(typist.page.url).tasks() == ["theirs", "b"]
+    typist.click(choice)
+    expect(typist.page.locator(".code-fault")).to_be_hidden()
+    assert other.visit(typist.page.url).tasks() == tasks
 
 
 def test_code_that_is_no_job_is_named_kept_and_can_be_discarded(user):
