@@ -34,6 +34,7 @@ class Tick(Struct, frozen=True):
 
 
 class ClockChange(Struct, frozen=True):
+    at: int
     x: float
     label: str
 
@@ -118,5 +119,5 @@ class Axis(Struct, frozen=True):
                     low, high = (middle, high) if offset(middle) == offset(low) else (low, middle)
                 was = self.local(high).replace(tzinfo=None) - timedelta(seconds=shift)
                 way = "forward" if shift > 0 else "back"
-                changes.append(ClockChange(self.x(high), f"Clocks go {way}: {was:%H:%M} to {self.time(high)}"))
+                changes.append(ClockChange(high, self.x(high), f"Clocks go {way}: {was:%H:%M} to {self.time(high)}"))
         return changes

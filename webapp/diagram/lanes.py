@@ -185,7 +185,7 @@ def _wait_rows(calendar: Calendar, axis: Axis) -> Iterator[Row]:
     for position, wait in enumerate(calendar.waits):
         if wait.kind != "queue" and _overlaps(axis, wait.start, wait.end):
             by_kind[wait.kind].append(_bar(axis, wait.start, wait.end, wait_key(wait.kind), f"wait-{position}"))
-    for kind in WAIT_KINDS:
+    for kind in sorted(WAIT_KINDS, key=lambda kind: kind == "quiet"):
         if bars := sorted(by_kind[kind], key=lambda bar: bar.x):
             yield Row(WAIT_KINDS[kind], _lettered(_joined(bars) if len(bars) > MOST_BARS else bars))
 

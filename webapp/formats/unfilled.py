@@ -55,6 +55,8 @@ def unfilled(job: Job, form: Form = "bundle") -> list[str]:
     ]
     place = "a bundle" if form == "bundle" else "the Jobs API"
     lacks += [f"`{name}` is not a field of a job in {place}." for name in _OF_THE_OTHER_FORM[form] if name in settings]
+    if form == "bundle" and value_at(settings, ("trigger", "job_completion")):
+        lacks.append("`trigger.job_completion` is not a field of a job in a bundle.")
     if form == "json" and (references := dict.fromkeys(_BUNDLE_REFERENCE.findall(json.dumps(settings)))):
         lacks.append(f"Put values in place of what only a bundle can resolve: {', '.join(references)}.")
     return lacks

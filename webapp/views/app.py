@@ -38,6 +38,7 @@ from webapp.views import (
 )
 from webapp.views.hosting import Hosting
 from webapp.views.learning import lessons, mock_tests, practice, puzzles, questions
+from webapp.views.schedule import page as schedule
 from webapp.views.teaching import handouts, live, presenting, seat, set_files, sets, taking
 
 
@@ -79,6 +80,7 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
         runs,
         compare,
         check,
+        schedule,
         before_after,
         export,
         sharing,

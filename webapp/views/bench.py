@@ -20,8 +20,7 @@ from webapp.model.errors import BadInputError
 from webapp.model.fitting import fitted, following, renamed_tasks
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
-from webapp.store.importing import with_source
-from webapp.store.jobs import Content, StaleEditError
+from webapp.store.jobs import Content, StaleEditError, with_source
 from webapp.store.runs import RunStore, SavedRun
 from webapp.store.snapshot import snapshot_of
 from webapp.views.errors import STALE
@@ -33,7 +32,7 @@ Form = Mapping[str, str]
 
 _OPENED = {
     "updated": "The job was brought up to date with its files. Its scenarios and runs are kept.",
-    "kept": "The job has edits that are not in its files. Export shows them.",
+    "kept": "The job has edits that are not in its files. Changes shows them.",
     "clashed": "The files changed what you had edited, so there the files won. Undo brings your version back.",
 }
 
@@ -122,6 +121,7 @@ class Bench:
             view = View(
                 task=task, direction=view.direction, panel=view.panel, scenario=view.scenario, repairing=view.repairing
             )
+            view = replace(view, **{name: getattr(self.view, name) for name in ("plan", "since", "until", "utc")})
             if not self.view.inside:
                 view = replace(view, around=self.view.around, side=self.view.side, levels=self.view.levels)
         if tab == "run" and self.run:

@@ -36,7 +36,7 @@ class View(Struct, frozen=True, omit_defaults=True):
     state: str = ""
     """The state that a replay picks out."""
     mode: str = ""
-    """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair."""
+    """`pick` while choosing the tasks of a partial run; `repair` while preparing a repair; or `backfill`."""
     repairing: str | None = None
     """The run to return to after changing settings for its repair."""
     lens: str = "findings"
@@ -45,6 +45,16 @@ class View(Struct, frozen=True, omit_defaults=True):
     """The version that it compares the job with."""
     code: str | None = None
     """The file in the designer's code pane, if that is open."""
+    plan: str = ""
+    """What happens around the job on the Schedule tab, as text; empty for the tab's own example."""
+    since: int | None = None
+    until: int | None = None
+    """The part of the plan that the calendar shows."""
+    utc: bool = False
+    pick: str = ""
+    """What is selected on the calendar."""
+    row: Annotated[int, Meta(ge=0)] = 0
+    """The first in the table of its runs."""
     scenario: Scenario = NOTHING_INJECTED
 
     @property

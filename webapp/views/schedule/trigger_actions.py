@@ -1,0 +1,87 @@
+"""What the trigger's fields do. They edit the job, as the designer's do."""
+
+from webapp.formats.graph_edits import Draft
+from webapp.formats.setting_edits import set_parameter
+from webapp.formats.source import job_of, with_settings
+from webapp.formats.trigger_edits import MANUAL, set_ceiling, set_paused, set_queueing, set_trigger, set_trigger_box
+from webapp.model.errors import BadInputError
+from webapp.model.trigger import PERIODIC, SCHEDULE, Trigger
+from webapp.views.bench import Action, Bench, Form
+from webapp.views.schedule.plan_actions import start_again
+from webapp.views.schedule.tab import Tab
+
+DATE_PARAMETER = "run_date"
+
+
+def _trigger(bench: Bench, form: Form) -> Trigger:
+    triggers = {str(n): trigger for n, trigger in enumerate(bench.job.triggering.triggers)}
+    if (trigger := triggers.get(form.get("trigger", "0"))) is None:
+        raise BadInputError("This job has no such trigger.")
+    return trigger
+
+
+def _edit(bench: Bench, draft: Draft, field: str, label: str) -> None:
+    """What the platform would refuse in this field is refused. Any other problem is flagged, to be mended later."""
+    known = {problem.fault.text for problem in bench.job.triggering.problems}
+    try:
+        problems = job_of(with_settings(bench.saved.content.source, draft.settings)).triggering.problems
+    except BadInputError:
+        # `edit` words these for the drawer.
+        problems = ()
+    for problem in problems:
+        if field in problem.path and problem.fault.text not in known:
+            raise BadInputError(problem.fault.text)
+    bench.edit(draft, label)
+
+
+def choose_kind(bench: Bench, form: Form) -> None:
+    draft, old = Draft(bench.job), bench.job.triggering.trigger
+    if form["value"] == (old.kind if old else MANUAL):
+        return
+    set_trigger(draft.settings, old, form["value"])
+    bench.edit(draft, "change the trigger")
+    start_again(bench)
+
+
+def set_field(bench: Bench, form: Form) -> None:
+    draft, trigger = Draft(bench.job), _trigger(bench, form)
+    box = set_trigger_box(draft.settings, trigger, form["box"], form.get("value", ""))
+    _edit(bench, draft, box.name, f"change “{box.label}” of the trigger")
+    tab = Tab(bench)
+    # The calendar that suited the old times may have none of the new ones, or too many.
+    if trigger.kind in (SCHEDULE, PERIODIC) and (tab.fault or not tab.runs) and not tab.plan.events:
+        start_again(bench)
+
+
+def pause(bench: Bench, form: Form) -> None:
+    draft, paused = Draft(bench.job), bool(form.get("value"))
+    set_paused(draft.settings, _trigger(bench, form), paused)
+    bench.edit(draft, f"{'pause' if paused else 'resume'} the trigger")
+
+
+def choose_ceiling(bench: Bench, form: Form) -> None:
+    draft = Draft(bench.job)
+    set_ceiling(draft.settings, form["value"], bench.rules.limits.concurrent_runs)
+    bench.edit(draft, "change the maximum concurrent runs")
+
+
+def choose_queueing(bench: Bench, form: Form) -> None:
+    draft, enabled = Draft(bench.job), bool(form.get("value"))
+    set_queueing(draft.settings, enabled)
+    bench.edit(draft, f"turn queueing {'on' if enabled else 'off'}")
+
+
+def add_date_parameter(bench: Bench, _form: Form) -> None:
+    draft = Draft(bench.job)
+    set_parameter(draft, None, None, DATE_PARAMETER, "{{job.start_time.iso_date}}")
+    bench.edit(draft, f"add the parameter {DATE_PARAMETER}")
+
+
+TRIGGER_ACTIONS: dict[str, Action] = {
+    "trigger": choose_kind,
+    "trigger-field": set_field,
+    "pause": pause,
+    "ceiling": choose_ceiling,
+    "queue": choose_queueing,
+    "date-parameter": add_date_parameter,
+}
