@@ -12,6 +12,8 @@ const stage = () => document.getElementById("stage");
 let version = seat.dataset.version;
 let timer = 0;
 let polling = false;
+/** The address and values of an answer that has had no reply. */
+let unsent = null;
 let drawing = Promise.resolve();
 
 /** Resolves to the reply's status, or to nothing if none came. */
@@ -27,10 +29,23 @@ seat.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   if (ctx.outcome) ctx.outcome.status = ctx.response.status;
 });
 
+// The page has its own line for that, and tries again by itself.
+seat.addEventListener("htmx:error", (event) => {
+  event.stopPropagation();
+  document.getElementById("offline").hidden = false;
+});
+
 /** One at a time: htmx drops a reply whose target an earlier reply has replaced. */
 function redraw(...request) {
   drawing = drawing.catch(() => {}).then(() => draw(...request));
   return drawing;
+}
+
+/** Sending twice is harmless, since only the first answer to a question is kept. */
+async function send() {
+  const answer = unsent;
+  const status = await redraw("POST", ...answer);
+  if (status < 500 && unsent === answer) unsent = null;
 }
 
 async function catchUp() {
@@ -39,6 +54,7 @@ async function catchUp() {
   );
   const latest = response?.ok ? await response.text().catch(() => version) : version;
   document.getElementById("offline").hidden = Boolean(response?.ok);
+  if (unsent && response?.ok) await send();
   if (latest === version) return;
   const status = await redraw("GET", `${seat.dataset.address}/stage`);
   // Only a stage that has really arrived settles it; otherwise the next poll asks again.
@@ -60,7 +76,8 @@ async function poll() {
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("form.asking")) return;
   event.preventDefault();
-  redraw("POST", event.target.action, { given: new FormData(event.target, event.submitter).getAll("given") });
+  unsent = [event.target.action, { given: new FormData(event.target, event.submitter).getAll("given").join(" ") }];
+  send();
 });
 document.addEventListener("visibilitychange", () => document.hidden || poll());
 timer = setTimeout(poll, POLL_MS * Math.random());

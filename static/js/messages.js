@@ -43,6 +43,7 @@ function refuse(text, form, typed) {
 
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
+  region.querySelector("[data-passing]")?.remove();
   if (!ctx.response.headers.has("Dagplay-Refused") && ctx.response.status < 400) return;
   event.preventDefault();
   refuse(ctx.text, ctx.job ? ctx.job.form : ctx.sourceElement.closest("form"), ctx.job?.typed);
@@ -50,7 +51,7 @@ document.addEventListener("htmx:after:request", (event) => {
 
 document.addEventListener("htmx:error", (event) => {
   const lost = event.detail.ctx?.request.method === "POST" ? ", so your last change may not have been saved" : "";
-  showError(`Dagplay is not answering${lost}. Check that it is still running.`);
+  showError(`Dagplay is not answering${lost}. Check that it is still running.`).toggleAttribute("data-passing", !lost);
 });
 
 region.addEventListener("click", (event) => event.target.closest("[data-dismiss]")?.closest(".toast").remove());

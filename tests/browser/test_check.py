@@ -30,7 +30,7 @@ def test_a_masked_failure_is_found_replayed_and_fixed(user):
 def test_a_dismissed_finding_stays_so_through_a_rename_and_can_be_brought_back(user):
     mask(user).click("Dismiss", user.drawer).reads("No finding concerns this task")
     user.click("Design").rename("cleanup", "tidy").press("Escape").click("Check").reads("No findings")
-    user.click("Dismissed").click("Bring back").reads("1 finding", "tidy still runs")
+    user.click("Dismissed").click("Bring back").reads("1 finding", "tidy can still run")
 
 
 def test_asking_about_a_task_a_failure_and_an_edit(user):

@@ -2,7 +2,14 @@
 
 import re
 
+import pytest
+from browser.answering import pick
 from playwright.sync_api import expect
+
+from webapp.learn.generator import generate
+from webapp.store.classes import ClassStore
+from webapp.store.database import default_url, open_database
+from webapp.store.jobs import JobStore
 
 PHONE = {"width": 390, "height": 844, "has_touch": True, "is_mobile": True}
 
@@ -95,6 +102,49 @@ def test_an_answer_given_while_the_phone_is_catching_up_gets_its_reply(arrive):
     expect(phone.page.locator("#stage")).to_contain_text("does not count")
     teacher.click("Reveal")
     expect(phone.page.locator("#stage")).to_have_attribute("data-showing", re.compile("revealed"))
+
+
+@pytest.fixture
+def room(arrive, tmp_path):
+    """A student's phone in a class, and a way to ask it a given question."""
+    teacher = arrive().sample("nightly_orders").click("Show to a class").click("Open to the room")
+    phone = join(arrive(**PHONE), teacher.page.locator("#join-link").get_attribute("href"), "Otter")
+    engine = open_database(default_url(tmp_path))
+    store = ClassStore(JobStore(engine))
+    [going] = store.listing()
+
+    def ask(kind):
+        question = generate(f"2.1.any.{kind}")
+        store.ask(going.id, question)
+        expect(phone.page.locator("#stage")).to_have_attribute("data-showing", re.compile(store.listing()[0].round))
+        return question
+
+    yield phone, ask, lambda: [list(each.given.values()) for each in store.rounds(going.id)]
+    engine.dispose()
+
+
+def test_answers_of_several_parts_arrive_whole(room):
+    phone, ask, given = room
+    questions = []
+    for kind in ("paint", "order-tasks", "match"):
+        questions.append(question := ask(kind))
+        pick(phone, question, question.answer, touch=True)
+        expect(phone.page.locator("#sent")).to_contain_text("Your answer is in")
+    assert [question.form for question in questions] == ["paint", "order", "match"]
+    assert given() == [[question.answer] for question in questions]
+
+
+def test_an_answer_that_the_network_lost_is_sent_again(room):
+    phone, ask, given = room
+    question = ask("end-state")
+    phone.page.route("**/*", lambda route: route.abort() if route.request.method == "POST" else route.continue_())
+    with phone.page.expect_event("requestfailed"):
+        pick(phone, question, question.answer, touch=True)
+    phone.page.unroute("**/*")
+    expect(phone.page.locator("#sent")).to_contain_text("Your answer is in")
+    expect(phone.page.locator(".toast")).to_have_count(0)
+    assert given() == [[question.answer]]
+    phone.errors[:] = [error for error in phone.errors if "ERR_FAILED" not in error and "Failed to fetch" not in error]
 
 
 def test_progress_continues_on_a_phone_and_stays_the_owners(arrive):

@@ -140,6 +140,15 @@ def test_a_slip_that_stays_as_text_is_named(typed):
     assert finding.message.endswith(f"Did you mean {MODE}?")
 
 
+def test_a_mended_cleanup_waits_for_the_other_branch():
+    other = on("other", "full:true"), on("later", "other"), on("alert", "later", **HANDLER)
+    faulty = job(FULL, *other, on("load", "full:false"), on("tidy", "load", **CLEANUP))
+    [finding] = [each for each in check(faulty) if each.rule == "cleanup-can-be-excluded"]
+    mended = job_from(fixed(faulty, finding.fix).settings)
+    assert list(mended.parents["tidy"]) == ["load", "later"]
+    assert "cleanup-can-be-excluded" not in rules_of(mended)
+
+
 def test_one_cleanup_that_masks_forty_tasks_is_one_finding():
     loads = [f"load_{n:02}" for n in range(40)]
     [finding] = check(job(*map(task, loads), on("tidy", *loads, **CLEANUP)))

@@ -45,7 +45,8 @@ def test_a_typed_comment_is_kept_or_else_counts_as_a_clash():
     base, mine = (f"name: j{comment}\ndescription: d\ntasks:\n- task_key: a\n" for comment in ("", "  # mine"))
     added = "- task_key: b\n"
     assert rebased(source(base), source(mine), source(base + added)) == Rebased(source(mine + added))
-    assert rebased(source(base), source(mine), source(base.replace("name: j", "name: k"))).clashed
+    theirs = base.replace("name: j", "name: j  # theirs") + added
+    assert rebased(source(base), source(mine), source(theirs)) == Rebased(source(theirs), True, source(mine + added))
 
 
 def test_edits_that_together_break_the_job_clash():

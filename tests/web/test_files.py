@@ -240,6 +240,25 @@ def test_undoing_a_clash_keeps_the_files_other_changes(visitor, folder):
     assert on_disk(folder)[JOBS] == BUNDLE[JOBS].replace(*ALL_DONE).replace(".py", ".sql")
 
 
+def test_undo_takes_back_the_jobs_own_edits_and_not_what_another_job_saved(visitor, folder):
+    edit(visitor)
+    edit(visitor, task="is_full", value="NONE_FAILED")
+    post(visitor, "Orders", "save")
+    edit(visitor, "Sweep", "drop", "ALL_FAILED")
+    post(visitor, "Sweep", "save")
+    all_three, design = on_disk(folder), f"{path_of(visitor, 'Orders')}/design"
+    for _ in range(2):
+        visitor.do(design, "undo")
+    assert saved(visitor, "Orders").undo == ""
+    post(visitor, "Orders", "save")
+    only_sweep = BUNDLE[JOBS].replace("[{task_key: list}]\n", "[{task_key: list}]\n          run_if: ALL_FAILED\n")
+    assert on_disk(folder)[JOBS] == only_sweep
+    for _ in range(2):
+        visitor.do(design, "redo")
+    post(visitor, "Orders", "save")
+    assert on_disk(folder) == all_three
+
+
 def test_a_deleted_job_stays_deleted_through_a_save_and_a_reload(visitor, folder):
     visitor.store.set_deleted(saved(visitor, "Sweep").id, True)
     edit(visitor)

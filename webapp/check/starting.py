@@ -82,6 +82,31 @@ def outcomes_meant_as_or(survey: Survey) -> Iterator[Finding]:
             yield shown_by(witness, "outcomes-meant-as-or", task.key, message + _UNSETTLED, fix=_as_or(task))
 
 
+def _always_running(survey: Survey, cleanup: str, anchor: str) -> Fix | None:
+    """`anchor` is the last task above the cleanup that is never Excluded."""
+    behaviour, circuit, job = survey.behaviour, survey.circuit, survey.job
+    idle, parents = -behaviour.started[cleanup], [anchor]
+    if job.tasks[anchor].condition:
+        # Hung off the If/else itself, the cleanup would start beside the other branch's work.
+        handlers = set(behaviour.handlers)
+        others = {
+            task.key: behaviour.started[task.key]
+            for task in survey.live
+            if anchor in behaviour.above(task.key) and task.key not in handlers
+            if cleanup not in (task.key, *behaviour.above(task.key))
+        }
+        beside = set(circuit.examples(others, idle))
+        if ends := survey.in_order(beside.difference(*map(behaviour.above, beside))):
+            if survey.smallest(idle, *(behaviour.is_in(end, EXCLUDED) for end in ends)):
+                return None
+            parents = [end for end in ends if end not in job.parents[cleanup]]
+    if parents == [anchor] and anchor in job.parents[cleanup]:
+        return Fix(f"Make it depend on both outcomes of {anchor}", "add_parents", (cleanup, parents))
+    more = f" and {len(parents) - 2} more" if len(parents) > 2 else ""
+    names = (", " if more else " and ").join(parents[:2])
+    return Fix(f"Make it depend on {names}{more} too", "add_parents", (cleanup, parents))
+
+
 def excluded_cleanups(survey: Survey) -> Iterator[Finding]:
     behaviour = survey.behaviour
     idle = {task.key: -behaviour.started[task.key] for task in survey.live if task.run_if == ALL_DONE}
@@ -99,10 +124,7 @@ def excluded_cleanups(survey: Survey) -> Iterator[Finding]:
             also=say(" Below it, {below} can be Excluded too.", below=some(below)) if below else "",
         )
         steady = behaviour.above(task.key) - behaviour.selection.absent.keys() - excludable.keys()
-        anchor = survey.in_order(steady)[-1:]
-        fix = Fix(f"Make it depend on {anchor[0]} too", "add_parents", (task.key, anchor)) if anchor else None
-        if anchor and anchor[0] in survey.job.parents[task.key]:
-            fix = Fix(f"Make it depend on both outcomes of {anchor[0]}", "add_parents", (task.key, anchor))
+        fix = _always_running(survey, task.key, survey.in_order(steady)[-1]) if steady else None
         yield shown_by(witness, "cleanup-can-be-excluded", task.key, message, affected=tuple(below), fix=fix)
 
 

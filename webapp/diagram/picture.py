@@ -100,12 +100,13 @@ def picture_of(job: Job, top_down: bool = False, compact: bool = False) -> Pictu
     width = int(min(WIDEST, max(narrowest, -(-widest // 16) * 16)))
     links = tuple((position[on.task_key], n, on.outcome) for n, task in enumerate(tasks) for on in task.depends_on)
     heights = tuple(LOOP_HEIGHT if task.for_each else HEIGHT for task in tasks)
-    plan = _plan(
-        width, heights, frozenset(n for n, task in enumerate(tasks) if task.condition), links, top_down, compact
-    )
-
     badges = {name: (run_if.label, round(width_of(run_if.label, 11)) + 16) for name, run_if in rules.run_if.items()}
     badges[rules.default_run_if] = ("", 0)
+    branching = frozenset(n for n, task in enumerate(tasks) if task.condition)
+    # From above, an arrow must stop short of a Run if badge that reaches the middle of its card.
+    shielded = frozenset(n for n, task in enumerate(tasks) if top_down and badges[task.run_if][1] + 12 > width / 2)
+    plan = _plan(width, heights, branching, shielded, links, top_down, compact)
+
     implied = Counter(child for (_, child, _), line in zip(links, plan.lines, strict=True) if line[2])
     ids = [card_id(key) for key in job.tasks]
     cards = [
@@ -144,6 +145,7 @@ def _plan(
     width: int,
     heights: tuple[int, ...],
     branching: frozenset[int],
+    shielded: frozenset[int],
     links: tuple[Link, ...],
     top_down: bool,
     compact: bool,
@@ -173,7 +175,7 @@ def _plan(
         router.route(
             (parent, child),
             exit_of(parent, outcome),
-            (centres[child][0] - sizes[child][0] / 2 - ARROW, centres[child][1]),
+            (centres[child][0] - sizes[child][0] / 2 - ARROW - 10 * (child in shielded), centres[child][1]),
         )
         for parent, child, outcome in links
     ]

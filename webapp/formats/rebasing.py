@@ -64,14 +64,14 @@ class _Joining:
             return mine
         wanted = self._value(*(document_of(file).data for file in (base, mine, theirs)))
         # Joining by line keeps comments, but tasks look so alike that it can put an edit on the wrong one.
-        if (text := _by_line(base.text, mine.text, theirs.text)) is not None:
-            with suppress(BadInputError):
-                if document_of(joined := SourceFile(theirs.path, text)).data == wanted:
-                    return joined
-        document = rewritten(document_of(theirs), wanted)
+        first, second = (mine, theirs) if self._insists else (theirs, mine)
+        joined = SourceFile(theirs.path, _by_line(base.text, first.text, second.text))
+        if not _holds(joined, wanted):
+            document = rewritten(document_of(theirs), wanted)
+            joined = SourceFile(theirs.path, document.mark + document.text)
         typed = set(_COMMENT.findall(mine.text)) - set(_COMMENT.findall(base.text))
-        self.clashed |= any(comment not in document.text for comment in typed)
-        return SourceFile(theirs.path, document.mark + document.text)
+        self.clashed |= any(comment not in joined.text for comment in typed)
+        return joined
 
     def _value(self, base: Any, mine: Any, theirs: Any) -> Any:
         if mine in (base, theirs):
@@ -102,16 +102,25 @@ def _keyed(lists: tuple[Any, ...]) -> list[dict[str, Any]] | None:
     return None
 
 
-def _by_line(base: str, mine: str, theirs: str) -> str | None:
-    """None if the two sides changed the same or neighbouring lines."""
+def _holds(file: SourceFile, data: Any) -> bool:
+    try:
+        return bool(document_of(file).data == data)
+    except BadInputError:
+        return False
+
+
+def _by_line(base: str, first: str, second: str) -> str:
+    """With the edits of `first`, and those of `second` that are to other lines."""
     old = lines_in(base)
-    mine_edits = line_edits(old, lines_in(mine))
-    edits = sorted(mine_edits + [edit for edit in line_edits(old, lines_in(theirs)) if edit not in mine_edits])
+    edits = line_edits(old, lines_in(first))
+    edits += [
+        edit
+        for edit in line_edits(old, lines_in(second))
+        if edit not in edits and all(edit[1] <= start or end <= edit[0] for start, end, _ in edits)
+    ]
     merged: list[str] = []
-    reached = -1
-    for start, end, new in edits:
-        if start <= reached:
-            return None
-        merged += old[max(0, reached) : start] + new
+    reached = 0
+    for start, end, new in sorted(edits):
+        merged += old[reached:start] + new
         reached = end
-    return "".join(merged + old[max(0, reached) :])
+    return "".join(merged + old[reached:])

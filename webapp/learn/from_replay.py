@@ -216,7 +216,7 @@ def _next(replay: _Replay, key: str, step: int) -> Question:
         prompt=f"The replay has stopped. What {f'does {key} do now' if now else f'becomes of {key}'}?",
         task=key,
         pause=step,
-        givens=_givens(true, premises, f"task above {key} that runs"),
+        givens=_givens(true, premises, f"unfinished task above {key} that runs"),
         explanation=(*_skipped_parents(true, key, step, told), judgement(true, key, told)),
         expect={"tasks": {key: expected_start(true, key)}},
     )

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from hashlib import sha256
 from random import Random
+from string import ascii_lowercase
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +13,7 @@ from msgspec.structs import replace
 from webapp.engine.platforms import rules_for
 from webapp.learn import situations
 from webapp.learn.asking import Material
-from webapp.learn.kinds import amounts, compute, designs, gaps, moments, orders, states
+from webapp.learn.kinds import amounts, calendars, compute, designs, gaps, moments, orders, states, triggers
 from webapp.learn.lessons import lessons
 from webapp.learn.misconceptions import CATALOGUE, Misconception
 from webapp.learn.needs import NEEDS
@@ -42,6 +44,7 @@ class Kind(Struct, frozen=True):
     """How often to aim for each state or result, so that none is the usual answer."""
     recipes: tuple[situations.Recipe, ...] = ()
     """Situations of its own, in place of the misconception's."""
+    from_calendar: Callable[[Pipeline, Misconception], Question] | None = None
 
 
 _NEED_RULES = tuple(need.rule for need in NEEDS)
@@ -75,6 +78,10 @@ KINDS = {
     "match": Kind("Match the conditions", 1, from_design=designs.match, rules=_PLAIN_NEED_RULES),
     "gap": Kind("Fill the gap", 4, from_design=gaps.fill_gap, rules=(*_NEED_RULES, *gaps.GAP_RULES)),
     "compute": Kind("Task types and compute", 2, from_design=compute.compute, rules=("compute",)),
+    "which-trigger": Kind("Which trigger fits", 2, from_design=triggers.which_trigger, rules=("choosing-trigger",)),
+    "run-count": Kind("How many runs", 3, from_calendar=calendars.run_count),
+    "start-time": Kind("When a run starts", 3, from_calendar=calendars.start_time),
+    "queued-or-skipped": Kind("Queued or skipped", 3, from_calendar=calendars.queued_or_skipped),
 }
 
 _TESTED = {each.rule for each in CATALOGUE}.union(*(kind.rules for kind in KINDS.values()))
@@ -87,7 +94,19 @@ Aim = Misconception | str
 
 def question_id(level: int, seed: int, focus: str = "", kind: str = "") -> str:
     """A focus is a rule, a misconception or a lesson. A lesson that has a rule's name takes `lesson-` before it."""
+    if focus in _aliases().values():
+        focus = _alias(focus)
     return ".".join([str(level), str(seed), *([focus or ANY] if focus or kind else []), *([kind] if kind else [])])
+
+
+def _alias(focus: str) -> str:
+    """The name of a trap or a rule in the address bar would give the answer away."""
+    return "".join(ascii_lowercase[byte % 26] for byte in sha256(focus.encode()).digest()[:6])
+
+
+@cache
+def _aliases() -> dict[str, str]:
+    return {_alias(focus): focus for focus in (*TESTED_RULES, *(each.id for each in CATALOGUE))}
 
 
 def topics() -> list[str]:
@@ -127,7 +146,7 @@ def generate(identifier: str) -> Question:
     level, rng = int(found[1]), Random(identifier)
     if found[4] and found[4] not in KINDS:
         raise BadInputError(f"“{found[4]}” is not a kind of question.{suggestion(found[4], KINDS)}")
-    aims = _aims(level, found[3] or ANY, found[4])
+    aims = _aims(level, _aliases().get(found[3], found[3] or ANY), found[4])
     for _ in range(_MOST_DRAWS):
         # What to ask is drawn first, or the questions that are easiest to find would crowd out the rest.
         name = rng.choices(list(aims), [KINDS[name].weight for name in aims])[0]
@@ -159,6 +178,8 @@ def _attempt(job: Pipeline, kind: Kind, aim: Aim, wanted: str | None) -> Questio
     if isinstance(aim, str):
         assert kind.from_design
         return kind.from_design(job, aim)
+    if kind.from_calendar:
+        return kind.from_calendar(job, aim)
     assert kind.from_run
     situation = job.rng.choice(kind.recipes or aim.recipes)(job)
     require(job.is_presentable)

@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from webapp.learn import situations as s
+from webapp.learn import sketch as k
+from webapp.learn import timetables as tt
 from webapp.learn import twists as t
 from webapp.learn.pipelines import HANDLERS, PLAIN
 from webapp.model.states import (
@@ -34,6 +36,15 @@ class Misconception(Struct, frozen=True):
     """The true states of a task that its holder gets wrong."""
     results: tuple[str, ...] = ()
     """The true results of a run that its holder gets wrong."""
+    on_calendar: k.CalendarTwist | None = None
+    """For a belief about when runs start, which changes nothing within one."""
+    timetable: tt.Recipe | None = None
+
+
+def _on_calendar(
+    name: str, belief: str, rule: str, level: int, twist: k.CalendarTwist, recipe: tt.Recipe, *kinds: str
+) -> Misconception:
+    return Misconception(name, belief, rule, level, lambda true: true, (), kinds, on_calendar=twist, timetable=recipe)
 
 
 _FAILURES = (FAILED, UPSTREAM_FAILED, CANCELED, UPSTREAM_CANCELED)
@@ -44,7 +55,7 @@ _RESULT = ("result", "true-false")
 
 CATALOGUE = (
     Misconception("one-at-a-time", "Tasks run one at a time.", "parallel", 1, t.in_turn, (s.healthy,), ("duration", "order-tasks", "starts-now")),
-    Misconception("fires-early", "“At least one” starts as soon as one parent qualifies.", "waits-for-all", 1, t.impatient("AT_LEAST_ONE_SUCCESS", "AT_LEAST_ONE_FAILED"), (s.featuring(s.uneven, "AT_LEAST_ONE_SUCCESS"), s.featuring(s.uneven, "AT_LEAST_ONE_SUCCESS", "AT_LEAST_ONE_FAILED")), ("next", "starts-now", "order-steps", "order-tasks", "duration"), (BLOCKED,)),
+    Misconception("fires-early", "An At least one condition starts its task as soon as one parent qualifies.", "waits-for-all", 1, t.impatient("AT_LEAST_ONE_SUCCESS", "AT_LEAST_ONE_FAILED"), (s.featuring(s.uneven, "AT_LEAST_ONE_SUCCESS"), s.featuring(s.uneven, "AT_LEAST_ONE_SUCCESS", "AT_LEAST_ONE_FAILED")), ("next", "starts-now", "order-steps", "order-tasks", "duration"), (BLOCKED,)),
     Misconception("failure-is-inherited", "A task below a failure is itself Failed.", "all-success", 1, t.verdicts(PLAIN, UPSTREAM_FAILED=FAILED), (s.failures,), (*_ENDS, "next"), (UPSTREAM_FAILED,)),
     Misconception("failure-stops-everything", "A failed parent stops a task even under All done.", "all-done", 1, t.first_of_all(_FAILURES, UPSTREAM_FAILED, ["ALL_DONE"]), (s.featuring(s.failures, "ALL_DONE"),), (*_STATES, "result"), (SUCCESS,), (SUCCESS_WITH_FAILURES,)),
     Misconception("one-failure-is-too-many", "A failed parent stops a task even under At least one succeeded.", "at-least-one-success", 1, t.first_of_all(_FAILURES, UPSTREAM_FAILED, ["AT_LEAST_ONE_SUCCESS"]), (s.featuring(s.failures, "AT_LEAST_ONE_SUCCESS"),), (*_STATES, "culprit"), (SUCCESS,)),
@@ -102,6 +113,18 @@ CATALOGUE = (
     Misconception("partial-success-alerts", "Succeeded with failures sends the failure notification.", "green-with-failures", 1, t.result_rows(SUCCESS_WITH_FAILURES=FAILED), (s.notifying(s.featuring(s.failures, "ALL_DONE", "AT_LEAST_ONE_FAILED")),), ("notified",)),
     Misconception("job-hears-every-attempt", "The job's failure notification goes out for every failed attempt.", "retry-silence", 2, t.job_hears_every_attempt, (s.notifying(s.retries),), ("notified",)),
     Misconception("cancels-are-silent", "A canceled run sends no failure notification.", "failure-events", 2, t.cancels_are_silent, (s.notifying(s.run_cancel),), ("notified",)),
+    _on_calendar("overwrites-fire", "Overwriting a file fires a file arrival trigger.", "file-arrival", 1, k.policy(overwrites_fire=True), tt.overwrites, "run-count", "start-time"),
+    _on_calendar("quiet-from-first-change", "Wait after last change is a fixed delay from the first change.", "wait-after-last-change", 1, k.policy(changes_restart_quiet=False), tt.bursts, "run-count", "start-time"),
+    _on_calendar("interval-is-quiet", "Minimum time between triggers waits for that long with no change.", "min-time-between", 2, k.interval_as_quiet, tt.cooldown, "run-count", "start-time"),
+    _on_calendar("any-table-will-do", "An update to any one table starts a run, even under ALL_UPDATED.", "table-update", 1, k.policy(waits_for_all_tables=False), tt.commits, "run-count", "start-time"),
+    _on_calendar("monday-is-one", "In a schedule's cron expression, day 1 is Monday.", "schedule", 1, k.monday_is_one, tt.weekly, "start-time"),
+    _on_calendar("cron-is-in-utc", "A cron expression is in UTC, whatever the schedule's time zone.", "schedule", 2, k.always_utc, tt.weekly, "start-time"),
+    _on_calendar("runs-overlap-freely", "A scheduled run always starts on time, however many are going.", "max-concurrent-runs", 1, k.with_room(lambda _: 1000), tt.crowded((None, None, 2), (True, True, False)), "queued-or-skipped", "run-count", "start-time"),
+    _on_calendar("runs-never-overlap", "Two runs of one job never overlap, whatever its settings.", "max-concurrent-runs", 1, k.with_room(lambda room: min(room, 1)), tt.crowded((2, 3), (True, False)), "queued-or-skipped", "start-time"),
+    _on_calendar("late-runs-always-wait", "A run that finds no room waits its turn, even with queueing off.", "queueing", 1, k.queue_where(said=True, enabled=True), tt.crowded((None, 1, 2), (False,)), "queued-or-skipped", "run-count"),
+    _on_calendar("queueing-is-opt-in", "Queueing is off unless the job turns it on.", "queue-default", 2, k.queue_where(said=False, enabled=False), tt.crowded((None, 1), (None,)), "queued-or-skipped", "run-count"),
+    _on_calendar("pipelines-overlap", "A job with a pipeline task can have as many runs at once as any other.", "pipeline-cap", 2, k.policy(serial_kinds=frozenset()), tt.crowded((2, 3), (True, True, False), pipeline=True), "queued-or-skipped", "start-time"),
+    _on_calendar("zero-is-unlimited", "A max_concurrent_runs of 0 means that there is no limit.", "zero-concurrent-runs", 2, k.with_room(lambda room: room or 1000), tt.crowded((0,), (True, None)), "queued-or-skipped"),
 )  # fmt: skip
 
 MISCONCEPTIONS = {each.id: each for each in CATALOGUE}

@@ -11,11 +11,9 @@ from msgspec.structs import replace
 
 from webapp.formats.opening import Opened
 from webapp.formats.rebasing import rebased
-from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.formats.source import Source, identity_of, job_of, locate, targets_of, trimmed
 from webapp.model.errors import BadInputError
-from webapp.model.fitting import following, renamed_tasks
-from webapp.store.jobs import Content, JobStore, NamedScenario, SavedJob
+from webapp.store.jobs import FOLLOWING, Content, JobStore, SavedJob, with_source
 from webapp.store.tables import new_id
 
 
@@ -43,19 +41,6 @@ def _origin(opened: Opened, source: Source, pasted: bool) -> str:
     if pasted:
         return f"{sha256(source.files[0].text.encode()).hexdigest()} {source.job}"
     return f"{opened.folder or ''}\n{opened.bundle or source.files[0].path}\n{identity_of(source)}"
-
-
-def with_source(content: Content, source: Source) -> Content:
-    """Scenarios and dismissals follow a task or a parameter that the new source renames."""
-    old, new = job_of(content.source), job_of(source)
-    scenarios = tuple(
-        NamedScenario(named.name, scenario_text(following(scenario_from_text(named.name, named.text), old, new)))
-        for named in content.scenarios
-    )
-    keys = renamed_tasks(old, new)
-    named = (finding.partition(" ") for finding in content.dismissed)
-    dismissed = tuple(f"{rule}{gap}{keys.get(key, key)}" for rule, gap, key in named)
-    return replace(content, source=source, scenarios=scenarios, dismissed=dismissed)
 
 
 def mark_written(store: JobStore, saved: SavedJob) -> None:
@@ -119,15 +104,15 @@ def _update(store: JobStore, saved: SavedJob, theirs: Source, links: dict[str, s
             theirs = replace(theirs, target=mine.target)
     joined = rebased(saved.base or mine, mine, theirs)
     content, version = replace(saved.content, links=tuple((dict(saved.content.links) | links).items())), saved.version
+    # Files on disk are not Dagplay's to take back. An upload may have been a mistake.
+    label = FOLLOWING if place_of(saved.origin) else "take in the files' changes"
     if joined.insisting and joined.insisting != joined.source:
-        # Undo then leads to these edits on the new files, and not to the old files, which a save would write back.
         content = with_source(content, joined.insisting)
-        store.save(saved.id, version, content, "take in the files' changes", base=theirs)
+        store.save(saved.id, version, content, label, base=theirs)
         version += 1
     content = with_source(content, joined.source)
     if content != saved.content or version != saved.version:
-        label = "let the files win" if version != saved.version else "take in the files' changes"
-        store.save(saved.id, version, content, label, base=theirs)
+        store.save(saved.id, version, content, "let the files win" if joined.clashed else label, base=theirs)
     elif saved.base not in (None, theirs):
         store.set_base(saved.id, theirs, saved.origin)
     if joined.clashed:

@@ -6,13 +6,20 @@ from math import inf
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Engine, Row, delete, insert, select, update
 
+from webapp.formats.rebasing import rebased
+from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.formats.source import Source, job_of
 from webapp.learn.puzzles import puzzle_marked
 from webapp.model.errors import BadInputError
+from webapp.model.fitting import following, renamed_tasks
 from webapp.store.database import owner_workspace
 from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
+
+FOLLOWING = "follow the files"
+"""The label of a revision that takes in changes on disk. Undo passes over it, or a save would revert others' work."""
 
 
 class NamedScenario(Struct, frozen=True):
@@ -30,6 +37,19 @@ class Content(Struct, frozen=True):
     """Each Run Job `job_id` that stands for a saved job, with that job's id."""
     dismissed: tuple[str, ...] = ()
     """The ids of the findings that the user has set aside."""
+
+
+def with_source(content: Content, source: Source) -> Content:
+    """Scenarios and dismissals follow a task or a parameter that the new source renames."""
+    old, new = job_of(content.source), job_of(source)
+    scenarios = tuple(
+        NamedScenario(named.name, scenario_text(following(scenario_from_text(named.name, named.text), old, new)))
+        for named in content.scenarios
+    )
+    keys = renamed_tasks(old, new)
+    named = (finding.partition(" ") for finding in content.dismissed)
+    dismissed = tuple(f"{rule}{gap}{keys.get(key, key)}" for rule, gap, key in named)
+    return replace(content, source=source, scenarios=scenarios, dismissed=dismissed)
 
 
 class SavedJob(Struct, frozen=True):
@@ -86,24 +106,19 @@ class JobStore:
         return {job.origin: job.id for job in self.listing() if not job.deleted and job.version == 1}
 
     def get(self, job_id: str) -> SavedJob | None:
-        query = select(jobs, revisions.c.content, revisions.c.label, revisions.c.parent).join(
-            revisions, revisions.c.id == jobs.c.head
-        )
+        query = select(jobs, revisions.c.content).join(revisions, revisions.c.id == jobs.c.head)
         with self.engine.connect() as connection:
             row = connection.execute(query.where(self._mine(job_id))).first()
             if row is None:
                 return None
-            redo = (
-                connection.scalar(select(revisions.c.label).where(revisions.c.id == row.undone.split()[0]))
-                if row.undone
-                else ""
-            )
+            edit = _last_edit(connection, row.head)
+            redo = _last_edit(connection, row.undone.split()[0]).label if row.undone else ""
         return SavedJob(
             row.id,
             unpacked(row.content, Content),
             row.version,
-            row.label if row.parent else "",
-            redo or "",
+            edit.label if edit.parent else "",
+            redo,
             row.deleted is not None,
             row.origin,
             unpacked(row.base, Source) if row.base else None,
@@ -167,12 +182,18 @@ class JobStore:
     def undo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:
             job = self._current(connection, job_id, version)
-            parent = connection.scalar(select(revisions.c.parent).where(revisions.c.id == job.head))
-            if parent is None:
+            edit = _last_edit(connection, job.head)
+            if edit.parent is None:
                 raise BadInputError("There is nothing to undo.")
-            self._move(
-                connection, job_id, version, parent, f"{job.head} {job.undone}".strip(), _content(connection, parent)
-            )
+            head, content = edit.parent, _content(connection, edit.parent)
+            if edit.id != job.head:
+                head, content = (
+                    new_id(),
+                    _undone(content, _content(connection, edit.id), _content(connection, job.head)),
+                )
+                row = self._revision(head, job_id, edit.parent, FOLLOWING, content)
+                connection.execute(insert(revisions).values(row))
+            self._move(connection, job_id, version, head, f"{job.head} {job.undone}".strip(), content)
 
     def redo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:
@@ -212,6 +233,21 @@ class JobStore:
     def _revision(self, revision: str, job_id: str, parent: str | None, label: str, content: Content) -> dict[str, Any]:
         fields = {"id": revision, "workspace": self.workspace, "job": job_id, "parent": parent, "label": label}
         return fields | {"content": packed(content), "created": time.time()}
+
+
+def _last_edit(connection: Connection, revision: str) -> Row[Any]:
+    query = select(revisions.c.id, revisions.c.parent, revisions.c.label)
+    while (row := connection.execute(query.filter_by(id=revision)).one()).label == FOLLOWING and row.parent:
+        revision = row.parent
+    return row
+
+
+def _undone(before: Content, after: Content, now: Content) -> Content:
+    """`now`, without the edit that led from `before` to `after`."""
+    target = now.source.target if before.source.target == after.source.target else before.source.target
+    joined = rebased(after.source, before.source, replace(now.source, target=target))
+    links = dict(now.links) if before.links == after.links else dict(now.links) | dict(before.links)
+    return replace(with_source(before, joined.insisting or joined.source), links=tuple(links.items()))
 
 
 def _content(connection: Connection, revision: str) -> Content:

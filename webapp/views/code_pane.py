@@ -3,7 +3,8 @@
 from functools import cached_property
 
 from webapp.formats.changes import with_typed_text
-from webapp.formats.source import Source, lines_of
+from webapp.formats.source import Source, bundle_of, lines_of
+from webapp.model.errors import BadInputError
 from webapp.views.bench import Bench, Form
 
 
@@ -26,4 +27,9 @@ class CodePane:
 
 
 def type_code(bench: Bench, form: Form) -> None:
-    bench.change_source(with_typed_text(bench.saved.content.source, form["path"], form["text"]), f"edit {form['path']}")
+    source = with_typed_text(bench.saved.content.source, form["path"], form["text"])
+    if (bundle := bundle_of(source.files)) and source.job not in bundle.jobs:
+        raise BadInputError(
+            f"This job's key must stay “{source.job}” here. To change it, edit the files and open them again."
+        )
+    bench.change_source(source, f"edit {form['path']}")

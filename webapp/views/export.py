@@ -14,7 +14,8 @@ from webapp.formats.exporting import slug
 from webapp.formats.source import other_targets_changed
 from webapp.formats.unfilled import unfilled
 from webapp.model.errors import BadInputError
-from webapp.store.importing import mark_written, place_of, with_source
+from webapp.store.importing import mark_written, place_of
+from webapp.store.jobs import with_source
 from webapp.views.bench import Bench
 from webapp.views.navigation import download
 from webapp.views.opening import checkout, landing, reopen

@@ -40,7 +40,8 @@ def _typed(key: str, kind: str) -> Settings:
 def compute(job: Pipeline, rule: str) -> Question:
     rng, product = job.rng, job.rng.choice(job.theme.products)
     wanted = rng.choice(list(_PROMPTS))
-    right = rng.choice([kind for kind in _VERBS if TASK_TYPES[kind].runs_on == wanted])
+    # As the right answer, a SQL task would give itself away.
+    right = rng.choice([kind for kind in _VERBS if TASK_TYPES[kind].runs_on == wanted and kind != "sql_task"])
     kinds = [right, *rng.sample([kind for kind in _VERBS if TASK_TYPES[kind].runs_on != wanted], OPTIONS - 1)]
     keys = {kind: f"{verb}_{product}" for kind, verb in _VERBS.items() if kind in kinds}
     sources, hooks = [job.source() for _ in range(rng.randint(1, 2))], list[str]()

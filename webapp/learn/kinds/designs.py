@@ -163,7 +163,8 @@ def match(job: Pipeline, rule: str) -> Question:
     needs = sorted(job.rng.sample(plain, len(plain)), key=lambda need: need.rule != rule)[:3]
     job.size += 1
     parents, offered, conditions = _two_parents(job, 3), _without_twin(job), rules_for().run_if
-    gaps = [_need_gap(job, need, parents, offered) for need in job.rng.sample(needs, len(needs))]
+    needs = job.rng.sample(needs, len(needs))
+    gaps = [_need_gap(job, need, parents, offered) for need in needs]
     require(job.is_presentable)
     rights = [_settle(job, gap)[0] for gap in gaps]
     return Question(

@@ -10,6 +10,8 @@ from webapp.formats.snapshot import Snapshot
 from webapp.learn.lessons import Lesson, lessons
 from webapp.learn.misconceptions import MISCONCEPTIONS
 from webapp.learn.question import Answer, Option, Question
+from webapp.learn.sketch import calendar_in
+from webapp.model.calendar import Calendar
 from webapp.model.states import BLOCKED
 from webapp.store.jobs import NamedScenario
 from webapp.store.snapshot import save_snapshot
@@ -36,7 +38,13 @@ class Feedback:
         self.is_right = given == question.answer
         self.mistake = question.mistake(given) if given else None
         self.belief = MISCONCEPTIONS.get(self.mistake.misconception) if self.mistake else None
-        self.lesson = lesson_on(self.belief.rule if self.belief else question.rule)
+        self.rule = question.rule
+        """The one to teach: in a matching question, that of the first row that is wrong."""
+        if question.form == "match" and given and not self.is_right:
+            self.rule = next(
+                rule for rule, own, right in zip(question.rules, given, question.answer, strict=True) if own != right
+            )
+        self.lesson = lesson_on(self.belief.rule if self.belief else self.rule)
         self.has_own_run = bool(self.mistake and self.mistake.snapshot)
         """The wrong answer can itself be replayed."""
         self.shows_own_run = self.has_own_run and not show_right
@@ -58,6 +66,10 @@ class Feedback:
     @property
     def marks(self) -> dict[str, str]:
         return {card_id(key): " differs" for key in self.mispainted}
+
+    @cached_property
+    def calendar(self) -> Calendar | None:
+        return calendar_in(self._question.snapshot, self._question.plan)
 
     @cached_property
     def exhibit(self) -> Exhibit:

@@ -123,9 +123,9 @@ def _ask_of_scene(room: Classroom, form: Form) -> None:
 
 def _ask_of_set(room: Classroom, form: Form) -> None:
     chosen = sets_at_hand().get(form["set"]) or abort(404, "There is no such set here.")
-    position = _store().asked_from(room.id).get(form["set"], 0)
-    if position >= len(chosen.items):
-        raise BadInputError(f"Every question of “{chosen.title}” has been asked.")
+    if not chosen.items:
+        raise BadInputError(f"“{chosen.title}” has no questions yet.")
+    position = _store().asked_from(room.id).get(form["set"], 0) % len(chosen.items)
     _store().ask(room.id, chosen.question(position, secrets.randbelow(10**9)), form["set"])
 
 

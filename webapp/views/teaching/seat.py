@@ -142,7 +142,7 @@ def stage(class_id: str) -> Response | str:
 def answer(class_id: str, round_id: str) -> Response | str:
     seat, in_time = _seat(class_id), False
     if seat.participant and not seat.removed and seat.round == round_id and seat.question:
-        given = unpacked(seat.question, Question).read_answer(request.form.getlist("given"))
+        given = unpacked(seat.question, Question).read_answer(" ".join(request.form.getlist("given")).split())
         in_time = seat.given is not None or _attendance(class_id).vote(seat, given)
         if in_time and seat.given is None:
             seat = _seat(class_id)

@@ -207,7 +207,7 @@ NOTIFICATIONS = (
 
 PARAMETERS = (
     Rule("job-parameter-wins", D, "The job parameter wins",
-        "Where a job parameter and a task parameter share a key, the task gets the job's value."),
+        "Where a job parameter and a task parameter share a key, the task gets the job's value: the one that the run was started with, or else its default."),
     Rule("pushdown", D, "Which tasks get job parameters",
         "Tasks with key-value parameters (notebook, SQL, Run Job, a wheel with keywords) get them unasked. Tasks with a list of strings (script, JAR, For each, a wheel with positional arguments) get them only by reference."),
     Rule("task-values", D, "Task values",
