@@ -151,7 +151,8 @@ def _plan(
     compact: bool,
 ) -> _Plan:
     sizes = tuple((height, width) if top_down else (width, height) for height in heights)
-    gaps = (62 if branching else 46, 12 if compact else 26) if top_down else (76 if branching else 52, 30)
+    drop = 76 if compact and shielded else 62 if branching else 46
+    gaps = (drop, 12 if compact else 26) if top_down else (76 if branching else 52, 30)
     margin = 12 if compact else MARGIN
     structure = Structure(sizes, tuple(dict.fromkeys(link[:2] for link in links)), gaps, compact)
     layout = lay_out(structure)
