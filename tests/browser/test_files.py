@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
-from web.test_files import BUNDLE, JOBS
+from web.bundle_on_disk import BUNDLE, JOBS
 
 JOB = "name: Chain\ntasks:\n  # First.\n  - task_key: a\n  - task_key: b\n    depends_on: [{task_key: a}]\n"
 

@@ -230,6 +230,15 @@ def test_an_export_holds_no_connection_while_it_unpacks(live, monkeypatch):
     assert held == {0}
 
 
+def test_a_set_that_is_used_up_starts_again(live):
+    chosen = re.search('name="set" value="([^"]+)', live.teacher.get(live.console).text)[1]
+    for _ in range(12):
+        live.do("ask-set", set=chosen)
+    assert "Next question" not in live.do("reveal")
+    live.do("ask-set", set=chosen)
+    assert "Next question" in live.do("reveal")
+
+
 def test_a_set_is_asked_in_order_and_its_results_can_be_taken_away(live):
     student = live.student("=1+1")
     chosen = re.search('name="set" value="([^"]+)', live.teacher.get(live.console).text)[1]

@@ -1,0 +1,25 @@
+"""What a learner is told, and when."""
+
+import pytest
+
+from webapp.engine.platforms import rules_for
+from webapp.learn.generator import generate, question_id
+from webapp.learn.misconceptions import CATALOGUE
+from webapp.views.learning.feedback import Feedback
+
+
+@pytest.mark.parametrize("belief", CATALOGUE[::10], ids=lambda belief: belief.id)
+def test_an_id_keeps_its_trap_without_naming_it(belief):
+    identifier = question_id(2, 5, belief.id)
+    assert belief.id not in identifier
+    assert generate(identifier).rule == belief.rule
+
+
+@pytest.mark.parametrize("row", range(3))
+def test_a_wrong_match_teaches_the_rule_of_its_own_row(row):
+    question = generate("2.81.any.match")
+    given = list(question.answer)
+    given[row] = (given[row] + 1) % len(question.options)
+    label = question.options[question.answer[row]].text
+    rule = Feedback(question, tuple(given)).rule
+    assert rules_for().by_id[rule].title == label
