@@ -9,14 +9,17 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from click.testing import CliRunner
+from croniter import croniter
 
 from webapp.cli import main
+from webapp.engine.schedule.times import next_times
 from webapp.formats.exporting import bundle_yaml, jobs_api_json, named_settings
 from webapp.formats.graph_edits import Draft
 from webapp.formats.opening import open_path, open_uploads
 from webapp.formats.setting_edits import set_box
 from webapp.formats.source import job_of, locate, targets_of, trimmed, with_settings
 from webapp.model.errors import BadInputError
+from webapp.model.instants import local, read_instant
 
 MOST_LINES = 3
 """In JSON, a field that is added at the end also puts a comma on the line above."""
@@ -91,6 +94,7 @@ def faults_of_jobs(path):
         yield from opened.problems[broken:]
         for source in opened.sources:
             faults = (*faults_in_running(path, source), *faults_in_checking(path, source))
+            faults += tuple(faults_in_scheduling(path, source))
             faults += (*faults_in_round_trip(source), *faults_in_editing(source))
             yield from (f"job {source.job}, target “{target}”: {fault}" for fault in faults)
 
@@ -120,6 +124,25 @@ def faults_in_checking(path, source):
         (scratch / "scenario.json").write_text(json.dumps(finding["scenario"]))
         if (ran := dagplay("run", *chosen, "--scenario", scratch / "scenario.json")).exit_code:
             yield f"the scenario of {finding['rule']} does not run: {ran.stderr}"
+
+
+def faults_in_scheduling(path, source):
+    job = job_of(source)
+    chosen = (path, "--job", source.job, "--target", source.target)
+    listed = dagplay("schedule", *chosen, "--from", "2027-03-01", "--to", "2027-04-01", "--json")
+    if listed.exit_code != 2 * bool(job.triggering.problems):
+        yield f"its calendar: {listed.stderr}"
+    trigger = job.triggering.trigger
+    for problem in job.triggering.problems:
+        is_unix_cron = problem.name == "bad-cron" and len(trigger.cron.split()) == 5
+        if not is_unix_cron and "`trigger.cron`" not in problem.fault.text:
+            yield f"its trigger is refused: {problem.fault}"
+    if trigger and trigger.cron and not job.triggering.problems:
+        # croniter's own reading is a second opinion, which holds as long as no weekday is given by number.
+        start = local(read_instant("2027-03-01"), trigger.timezone)
+        peer = croniter(trigger.cron.replace("?", "*"), start, second_at_beginning=True)
+        if next_times(job, start.timestamp(), 12) != [peer.get_next(float) for _ in range(12)]:
+            yield f"{trigger.cron} fires at other times than croniter says"
 
 
 def faults_in_round_trip(source):

@@ -12,6 +12,7 @@ from webapp.engine.simulate import simulate
 
 MODE, ROWS = "{{job.parameters.mode}}", "{{tasks.load.values.rows}}"
 HANDLER, CLEANUP = {"run_if": "AT_LEAST_ONE_FAILED"}, {"run_if": "ALL_DONE"}
+EACH_MINUTE = {"periodic": {"interval": 1, "unit": "MINUTES"}}
 LOAD, NESTED = task("load"), {"task_key": "each"}
 
 
@@ -111,6 +112,16 @@ TWINS = {
         "Did you mean “mode”?",
         job(notebook("load", x="{{job.parameters.mod}}")),
         job(notebook("load", x=MODE, y="{{ds}} ${workspace.id} {a.b}")),
+    ),
+    "bad-trigger": (
+        "this has 5",
+        job(LOAD, schedule={"quartz_cron_expression": "0 2 * * *", "timezone_id": "UTC"}),
+        job(LOAD, schedule={"quartz_cron_expression": "0 0 2 * * ?", "timezone_id": "${var.zone}"}),
+    ),
+    "schedule-shorter-than-run": (
+        "only Dagplay's default, a run takes 2m",
+        job(LOAD, task("publish", "load"), trigger=EACH_MINUTE),
+        job(LOAD, task("publish", "load"), trigger=EACH_MINUTE, max_concurrent_runs=2),
     ),
     "pipeline-in-concurrent-loop": (
         "all asks for 4 iterations at once",

@@ -3,6 +3,7 @@
 import json
 import re
 
+from learn.calendar_examiner import right_on_calendars
 from msgspec.structs import replace
 
 from webapp.engine.platforms import rules_for
@@ -191,6 +192,9 @@ class Examiner:
 def right_answers(question):
     """Under the usual reading, and then under each other reading that changes the run at all."""
     job, scenario = linked(question.snapshot), scenario_from_text("scenario", question.scenario)
+    if question.plan:
+        yield from right_on_calendars(question, job)
+        return
     usual = simulate(job, scenario)
     yield Examiner(question, job, scenario, usual).right_answers()
     for rule in ASSUMED:

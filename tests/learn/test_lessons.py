@@ -11,13 +11,16 @@ from webapp.engine.platforms import rules_for
 from webapp.engine.platforms.databricks.topics import TOPICS
 from webapp.engine.result import result_of
 from webapp.engine.rules import Grade
+from webapp.engine.schedule.calendar import calendar_of
 from webapp.engine.simulate import simulate
 from webapp.formats.cases import differences
+from webapp.formats.plans import plan_from_text
 from webapp.formats.snapshot import linked
 from webapp.formats.source import job_of
 from webapp.learn import generator
 from webapp.learn.lessons import Checkpoint, Experiment, Lesson, lessons
 from webapp.learn.misconceptions import MISCONCEPTIONS
+from webapp.learn.timetables import moment
 
 LESSONS = list(lessons().values())
 ASSUMED = [rule.id for topic in TOPICS for rule in topic.rules if rule.grade is Grade.ASSUMED]
@@ -25,7 +28,15 @@ ASSUMED = [rule.id for topic in TOPICS for rule in topic.rules if rule.grade is 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.id)
 each_experiment = pytest.mark.parametrize(
     ("lesson", "experiment"),
-    [pytest.param(lesson, each, id=f"{lesson.id}: {each.label}") for lesson in LESSONS for each in lesson.experiments],
+    [
+        pytest.param(lesson, each, id=f"{lesson.id}: {each.label}")
+        for lesson in LESSONS
+        for each in lesson.experiments
+        if not each.plan
+    ],
+)
+each_calendar = pytest.mark.parametrize(
+    "experiment", [pytest.param(each, id=each.label) for lesson in LESSONS for each in lesson.experiments if each.plan]
 )
 each_checkpoint = pytest.mark.parametrize(
     ("lesson", "checkpoint"),
@@ -53,8 +64,8 @@ def run(lesson: Lesson, experiment: Experiment, *other_readings: str) -> dict[st
     return result_of(simulate(job, scenario), job, rules_for(job.platform, scenario.other_readings))
 
 
-def test_there_are_twelve_lessons_in_order() -> None:
-    assert [lesson.number for lesson in LESSONS] == list(range(1, 13))
+def test_there_are_fourteen_lessons_in_order() -> None:
+    assert [lesson.number for lesson in LESSONS] == list(range(1, 15))
 
 
 def test_each_tested_rule_is_in_exactly_one_lesson() -> None:
@@ -75,6 +86,18 @@ def test_a_claim_that_rests_on_an_assumption_says_so(lesson: Lesson, experiment:
     expect = spelled_out(experiment.expect)
     decisive = [rule for rule in ASSUMED if differences(expect, run(lesson, experiment, rule))]
     assert not decisive or "not documented" in experiment.notice
+
+
+@each_calendar
+def test_a_calendar_shows_what_it_says_or_owns_up_to_an_assumption(experiment: Experiment) -> None:
+    job, plan = linked(experiment.snapshot), plan_from_text("plan", experiment.plan)
+    runs = calendar_of(job, plan).runs
+    assert [moment(run.start, plan) if run.start else run.result for run in runs] == experiment.expect["runs"]
+    for rule in rules_for().assumed(calendars=True):
+        others = calendar_of(job, plan, rules_for(other_readings=[rule])).runs
+        # The lesson says that a trigger looks about once a minute.
+        is_alike = [run.start or 0 for run in others] == pytest.approx([run.start or 0 for run in runs], abs=60, rel=0)
+        assert is_alike or "not documented" in experiment.notice, rule
 
 
 @each_lesson

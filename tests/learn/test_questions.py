@@ -13,6 +13,7 @@ import pytest
 from learn.examiner import RULES, right_answers
 
 from webapp.formats.cases import differences, read_cases
+from webapp.formats.plans import plan_from_text
 from webapp.formats.snapshot import linked
 from webapp.learn.generator import KINDS, LEVELS, TESTED_RULES, generate, question_id, topics
 from webapp.learn.misconceptions import CATALOGUE, MISCONCEPTIONS
@@ -65,6 +66,11 @@ def check_cases(cases, folder):
 def shape(question):
     """What is left without names, themes, the order of tasks and the order of options."""
     job, scripts = linked(question.snapshot), json.loads(question.scenario).get("tasks", {})
+    if question.plan:
+        plan, triggering = plan_from_text("plan", question.plan), job.triggering
+        events = tuple((event.at - plan.start, event.kind) for event in plan.events)
+        waits = tuple((each.cron, each.min_time_between, each.wait_after_last_change) for each in triggering.triggers)
+        return question.kind, question.rule, events, waits, plan.duration, triggering.max_concurrent_runs
     colours = {
         key: (
             task.kind,

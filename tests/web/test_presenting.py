@@ -32,10 +32,11 @@ def embed_of(visitor, path, query=None):
 @pytest.mark.parametrize("name", lessons())
 def test_every_lesson_has_its_slides_and_a_choice_for_each_checkpoint(visitor, name):
     lesson, page = lessons()[name], visitor.page(f"/learn/{name}/present")
-    kinds = page.values("data-kind")
-    assert kinds == ["run"] * len(lesson.experiments) + ["question"] * len(lesson.checkpoints)
+    kinds, shown = page.values("data-kind"), ["calendar" if each.plan else "run" for each in lesson.experiments]
+    assert kinds == shown + ["question"] * len(lesson.checkpoints)
     assert len(page.values("data-right")) == len(lesson.checkpoints)
-    assert len(visitor.page(page.values("data-questions")[0]).values("data-right")) == 1
+    if "run" in shown:
+        assert len(visitor.page(page.values("data-questions")[0]).values("data-right")) == 1
 
 
 def test_a_lesson_asks_the_same_until_told_otherwise(visitor):

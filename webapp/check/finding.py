@@ -29,6 +29,8 @@ KINDS = {
     "value-from-disabled": ("warning", "A value read from a disabled task"),
     "bad-reference": ("error", "A misspelt reference"),
     "pipeline-in-concurrent-loop": ("warning", "A pipeline in a concurrent loop"),
+    "bad-trigger": ("error", "A trigger that the platform would refuse"),
+    "schedule-shorter-than-run": ("info", "A schedule that is shorter than the run"),
     "invalid-job": ("error", "A job that the platform would refuse"),
 }
 """Each rule's usual severity, and its title."""

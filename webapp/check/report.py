@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from webapp.check.checker import check
 from webapp.check.finding import Finding, found
+from webapp.check.triggers import refusals_of
 from webapp.engine.linking import link
 from webapp.formats.opening import Unjudged
 from webapp.formats.source import Source, bundle_of, job_of, line_of, locate, sibling
 from webapp.model.errors import BadInputError
+from webapp.model.job import Job
 
 _SETTING = {
     "masked-failure": ("run_if",),
@@ -24,6 +26,7 @@ _SETTING = {
     "bad-outcome": ("outcome",),
     "number-compared-as-text": ("condition_task", "op"),
     "pipeline-in-concurrent-loop": ("for_each_task", "concurrency"),
+    "schedule-shorter-than-run": ("schedule",),
 }
 """What a rule's findings point at, where that is narrower than the task."""
 
@@ -54,8 +57,14 @@ def reports_on(opened: Unjudged) -> Iterator[Report]:
                 raise
             yield Report(_names(source), _refusals(error, source))
             continue
-        placed = [Placed(each, *line_of(source, each.task, _SETTING.get(each.rule, ()))) for each in check(job)]
-        yield Report(_names(source), placed, job.notes)
+        yield Report(_names(source), [_placed(each, job, source) for each in check(job)], job.notes)
+
+
+def _placed(finding: Finding, job: Job, source: Source) -> Placed:
+    if finding.rule == "bad-trigger":
+        fault = refusals_of(job)[0]
+        return Placed(finding, fault.file, fault.line)
+    return Placed(finding, *line_of(source, finding.task, _SETTING.get(finding.rule, ())))
 
 
 def _sound_sibling(source: Source, job_id: str) -> Source | None:

@@ -11,6 +11,7 @@ from webapp.cli.checking import check
 from webapp.cli.drawing import draw
 from webapp.cli.printing import plain
 from webapp.cli.quizzing import quiz
+from webapp.cli.scheduling import schedule
 from webapp.cli.serving import serve
 from webapp.cli.simulating import run, show, test
 from webapp.model.errors import BadInputError, suggestion
@@ -37,7 +38,7 @@ class _Dagplay(click.Group):
 
 @click.group(
     cls=_Dagplay,
-    commands=[serve, show, run, draw, test, check, quiz],
+    commands=[serve, show, run, draw, test, check, schedule, quiz],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="dagplay")

@@ -228,6 +228,7 @@ class Scheduling:
     first_backoff: int
     longest_backoff: int
     continuous_retries: int
+    first_retry_delay: int
     remembers_while_paused: bool
     serial_kinds: frozenset[str]
     queue_of_unknown_origin: bool

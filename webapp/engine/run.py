@@ -27,6 +27,7 @@ from webapp.model.states import (
 )
 from webapp.model.times import span
 from webapp.model.trace import Cause, Event, Received
+from webapp.model.trigger import CONTINUOUS
 
 
 class Run:
@@ -75,6 +76,14 @@ class Run:
     @property
     def endless(self) -> bool:
         return self.caller is not None and self.caller.endless
+
+    @property
+    def task_retry_mode(self) -> str:
+        """Empty unless a continuous trigger started this run."""
+        start = self.recorder.start
+        if self.scope or not start or start.trigger != CONTINUOUS:
+            return ""
+        return next((each.task_retry_mode for each in self.job.triggering.triggers if each.kind == CONTINUOUS), "")
 
     def disturb(self) -> None:
         """Something from outside has struck this run, which the next try of it would not meet."""
@@ -213,6 +222,15 @@ class Run:
             self._record(RUNNING, "run-canceling", injected=True),
             self.rules.policies.cancel_run_stops_everything,
         )
+
+    def cancel_for_restart(self) -> None:
+        """Once this instant's endings are in, cancel whatever is still going."""
+
+        def cancel() -> None:
+            if self._open and not self.halted:
+                self._stop(CANCELED, self._record(RUNNING, "run-restarting"), everything=True)
+
+        self._after(0, STRIKE, cancel)
 
     def abort(self, cause: Cause) -> None:
         """End at once, because the task that called this job has."""

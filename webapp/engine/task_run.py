@@ -220,6 +220,10 @@ class TaskRun:
         serverless = task.worker.auto_optimized and ending.state == FAILED
         if task.condition or task.for_each:
             return rules, (UNASKED_RETRY,) if serverless and ending.reason == "loop-failed" else (), ending.facts
+        if mode := self.run.task_retry_mode:
+            then = self._retry_continuously(mode)
+            facts = ending.facts | {"ended": ending.state} | then
+            return (*rules, self._rule(facts["then"]), *["retry-delays"] * ("retry_at" in then)), (), facts
         unasked = serverless and not task.max_retries
         retries = self.run.rules.policies.serverless_retries if unasked else task.max_retries
         by_hand = self.doomed or ending.reason == "failed-there"
@@ -237,6 +241,20 @@ class TaskRun:
             rules += (UNASKED_RETRY,)
         asides = (UNASKED_RETRY,) if serverless and self.state == FAILED and UNASKED_RETRY not in rules else ()
         return tuple(dict.fromkeys(rules)), asides, facts
+
+    def _retry_continuously(self, mode: str) -> dict[str, str]:
+        """In a continuous job the task retry mode takes the place of the task's own policy."""
+        run, policies = self.run, self.run.rules.scheduling
+        others = [task for task in run.tasks.values() if task.key != self.key]
+        has_company = any(task.state == RUNNING and task.attempt == 1 for task in others)
+        if mode == "ON_FAILURE" and self.attempt <= policies.continuous_retries and (has_company or not others):
+            self.state = WAITING_FOR_RETRY
+            delay = policies.first_retry_delay * 2 ** (self.attempt - 1)
+            self.after(delay, START, lambda: self.start("retrying"))
+            return {"then": "will-retry-continuously", "retry_at": clock(run.recorder.agenda.now + delay)}
+        if mode == "ON_FAILURE" and self.iteration is None:
+            run.cancel_for_restart()
+        return {"then": "continuous-gives-up"}
 
     def _wait_for_retry(self) -> dict[str, str]:
         recorder, interval = self.run.recorder, self.task.retry_interval
@@ -256,6 +274,8 @@ class TaskRun:
 
     def _rules_behind_retry(self) -> tuple[str, ...]:
         """The assumptions without which there would have been no further attempt."""
+        if self.run.task_retry_mode:
+            return ("task-retry-mode",)
         if not self.task.max_retries:
             return (UNASKED_RETRY,)
         return ("repair-run-if",) if self.before and self.before.executions else ()

@@ -1,5 +1,6 @@
 """A question as plain data, for the `quiz` command."""
 
+import json
 from typing import Any
 
 from webapp.formats.cases import run_data
@@ -37,6 +38,7 @@ def question_data(question: Question) -> dict[str, Any]:
         "givens": question.givens,
         "code": question.code or None,
         "items": question.items,
+        "plan": json.loads(question.plan) if question.plan else None,
         "shown": shown_states(question),
         "options": [option.text for option in question.options],
         "answer": answer_in_words(question, question.answer),

@@ -55,6 +55,8 @@ class Question(Struct, frozen=True, omit_defaults=True, kw_only=True):
     gap: str = ""
     timed: bool = False
     """The cards show how long each task takes."""
+    plan: str = ""
+    """For a question about a calendar. Its givens say all that the plan does, so it can be asked with no picture."""
 
     answer: Answer
     wrongs: tuple[Wrong, ...] = ()

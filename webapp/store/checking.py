@@ -16,6 +16,7 @@ from webapp.formats.source import job_of
 from webapp.learn.names import tidied, tidy_nickname
 from webapp.learn.question import Answer, Question
 from webapp.learn.sets import LONGEST_TITLE, MOST_ITEMS, QuestionSet, Recipe
+from webapp.learn.sketch import calendar_in
 from webapp.learn.world import World
 from webapp.model.errors import BadInputError
 from webapp.store.handouts import KeptHandout
@@ -91,6 +92,7 @@ def _check_set(questions: QuestionSet) -> None:
 def check_question(question: Question, *given: Answer) -> None:
     for answer in (question.answer, *given, *(wrong.answer for wrong in question.wrongs)):
         question.read_answer(list(map(str, answer)))
+    calendar_in(question.snapshot, question.plan)
     runs = [(question.snapshot, question.scenario)]
     runs += [(wrong.snapshot, wrong.scenario) for wrong in question.wrongs if wrong.snapshot]
     for snapshot, scenario in runs:

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from webapp.engine.rules import Rules
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import attempts_phrase
+from webapp.model.instants import day_of, iso, time_of_day
 from webapp.model.job import Job
-from webapp.model.scenario import Repair, Scenario, Scope, Script
+from webapp.model.scenario import Repair, Scenario, Scope, Script, Start
 from webapp.model.times import clock, span
 from webapp.model.trace import Trace
 
@@ -78,11 +79,19 @@ def chips_of(scenario: Scenario, job: Job, rules: Rules, trace: Trace) -> list[C
     for n, repair in enumerate(scenario.repairs):
         details = "; ".join(chip.label for chip in pass_chips(repair))
         chips.append(Chip(f"Repair {n + 1}" + (f": {details}" if details else ""), ("repairs", n)))
+    if start := scenario.start:
+        chips.append(Chip(_started(start), ("start",)))
     chips += [
         Chip(f"Other reading: {rules.by_id[rule].title}", ("other_readings", n))
         for n, rule in enumerate(scenario.other_readings)
     ]
     return sorted(chips, key=lambda chip: not chip.tone)
+
+
+def _started(start: Start) -> str:
+    when = "" if start.time is None else f" {day_of(start.time)} {time_of_day(start.time)} UTC"
+    by = f"a backfill for {iso(start.backfill)}" if start.backfill is not None else start.trigger
+    return f"Started{when}" + f" ({by})" * bool(by)
 
 
 def struck_tasks(chips: Iterable[Chip]) -> set[str]:

@@ -1,5 +1,6 @@
 """The lessons, read from the YAML files beside this one."""
 
+import json
 from functools import cache
 from importlib.resources import files
 
@@ -11,6 +12,7 @@ from webapp.formats.scenarios import read_scenario
 from webapp.formats.snapshot import Member, Snapshot
 from webapp.formats.source import Source, SourceFile, jobs_in
 from webapp.formats.writing import block_yaml
+from webapp.model.job import Settings
 from webapp.model.scenario import Scenario
 
 
@@ -24,6 +26,10 @@ class Experiment(Struct, frozen=True):
     run_if: dict[str, str]
     expect: dict[str, object]
     """What `notice` claims, as a case would expect it. A test holds each lesson to it."""
+    plan: str = ""
+    """In a lesson about calendars, the plan to show in place of one run."""
+    snapshot: Snapshot = ()
+    """With `plan`, the lesson's job with the settings that this experiment gives it."""
 
 
 class Checkpoint(Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,6 +69,8 @@ def lessons() -> dict[str, Lesson]:
                 read_scenario(each["scenario"]),
                 each["run_if"].data() or {},
                 each["expect"].data(),
+                json.dumps(each["plan"].data(("from", "to", "at"))) if each["plan"] else "",
+                _snapshot(name, root["jobs"].data(), each["settings"].data() or {}) if each["plan"] else (),
             )
             for each in root["experiments"].items()
         )
@@ -73,13 +81,15 @@ def lessons() -> dict[str, Lesson]:
             root["summary"].text(),
             tuple(root["rules"].data()),
             tuple(root["text"].data()),
-            _snapshot(SourceFile(f"{name}.yml", block_yaml({"resources": {"jobs": root["jobs"].data()}}))),
+            _snapshot(name, root["jobs"].data(), {}),
             experiments,
             msgspec.convert(root["checkpoints"].data(), tuple[Checkpoint, ...]),
         )
     return found
 
 
-def _snapshot(file: SourceFile) -> Snapshot:
+def _snapshot(name: str, jobs: dict[str, Settings], changes: Settings) -> Snapshot:
+    changed = {key: job | changes for key, job in jobs.items()}
+    file = SourceFile(f"{name}.yml", block_yaml({"resources": {"jobs": changed}}))
     calls = tuple((job_id, position) for position, job in enumerate(jobs_in(file)) for job_id in job.ids)
     return tuple(Member(Source((file,), job.key), calls) for job in jobs_in(file))

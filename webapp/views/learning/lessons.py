@@ -11,7 +11,9 @@ from webapp.diagram.picture import Picture, picture_of
 from webapp.formats.scenarios import scenario_text
 from webapp.formats.snapshot import Snapshot, linked, with_run_if
 from webapp.learn.lessons import Lesson, lessons
+from webapp.learn.sketch import calendar_in
 from webapp.learn.world import World
+from webapp.model.calendar import Calendar
 from webapp.model.scenario import UNSCRIPTED, Scenario
 from webapp.views.learning.exhibit import Exhibit, world_of
 from webapp.views.learning.feedback import open_in_designer
@@ -28,6 +30,8 @@ class Lab:
         self._lesson = lesson
         query, view = request.args, read_view(request.args)
         self.number: int | None = None
+        self.snapshot: Snapshot = lesson.snapshot
+        self.calendar: Calendar | None = None
         if "scenario" in query:
             self.scenario, task = view.scenario, view.task
             self.run_if = dict(entry.rpartition(":")[::2] for entry in query.getlist("run_if"))
@@ -35,7 +39,8 @@ class Lab:
             self.number = max(0, min(query.get("try", 0, type=int), len(lesson.experiments) - 1))
             experiment = lesson.experiments[self.number]
             self.scenario, task, self.run_if = experiment.scenario, experiment.task, experiment.run_if
-        self.snapshot: Snapshot = lesson.snapshot
+            self.snapshot = experiment.snapshot or lesson.snapshot
+            self.calendar = calendar_in(self.snapshot, experiment.plan)
         for key, run_if in self.run_if.items():
             self.snapshot = with_run_if(self.snapshot, key, run_if)
         self.job = linked(self.snapshot)
@@ -44,6 +49,8 @@ class Lab:
         )
 
     def url(self, task: str | None, scenario: Scenario | None = None, run_if: str = "", to: str = ".lesson") -> str:
+        if self.calendar:
+            return url_for(to, name=self._lesson.id) + f"?try={self.number}"
         changed = self.run_if | ({task: run_if} if task and run_if else {})
         return url_for(
             to,

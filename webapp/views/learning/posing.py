@@ -6,6 +6,7 @@ from webapp.diagram.looks import PLAIN, Frames, Look, settings_look, state_look
 from webapp.diagram.picture import Picture, card_id
 from webapp.engine.wording import narrate
 from webapp.learn.question import Question
+from webapp.learn.sketch import calendar_in
 from webapp.model.job import Dependency, Task
 from webapp.model.scenario import DEFAULT_DURATION, UNSCRIPTED
 from webapp.model.states import DISABLED
@@ -28,6 +29,9 @@ class Pose:
         struck = struck_tasks(pass_chips(world.scenario))
         self.injected = set() if question.veiled else struck.difference(question.hidden)
         self.looks = self._settings() if question.pause is None else self._paused(question.pause)
+        calendar = calendar_in(question.snapshot, question.plan)
+        self.calendar = calendar if calendar and calendar.plan.events else None
+        """To be drawn without its runs, in place of the job. With no events there would be nothing to see."""
 
     @property
     def caption(self) -> tuple[float, str] | None:
@@ -42,6 +46,9 @@ class Pose:
             return replace(
                 task, depends_on=tuple(Dependency(on.task_key, on.outcome and "?") for on in task.depends_on)
             )
+        if task.key in self._question.veiled and self._question.gap == "run_if":
+            # Even the arrows into a card depend on the width of its badge.
+            return replace(task, run_if=self._world.rules.default_run_if)
         return task
 
     def _with_gap(self, picture: Picture) -> Picture:

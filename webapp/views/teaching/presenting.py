@@ -8,6 +8,7 @@ from webapp.engine.platforms import rules_for
 from webapp.formats.exporting import slug
 from webapp.learn.lessons import Lesson, lessons
 from webapp.learn.misconceptions import MISCONCEPTIONS
+from webapp.learn.sketch import calendar_in
 from webapp.views.bench import Bench
 from webapp.views.learning.exhibit import Exhibit
 from webapp.views.learning.feedback import Feedback
@@ -85,8 +86,9 @@ def lesson(name: str) -> str:
         lesson=shown,
         rules=rules_for(),
         slides=slides,
+        calendars=[calendar_in(each.snapshot, each.plan) for each in shown.experiments],
         cover_looks=design_looks(cover.world.job, cover.pictures[0], cover.world.rules),
-        checkpoints=[(each, Pose(each), Feedback(each, each.answer).exhibit) for each in questions],
+        checkpoints=[(each, Pose(each), Feedback(each, each.answer)) for each in questions],
         other_questions=url_for(".lesson", name=name, variant=variant + 1),
         after=next((each for each in lessons().values() if each.number == shown.number + 1), None),
     )
