@@ -47,7 +47,7 @@ def _overtaken(job: Job) -> Iterator[Finding]:
     if job.warn_after > min(gaps):
         basis = f"The job's own duration warning allows a run {span(job.warn_after)}. One that long"
     elif length > min(gaps):
-        basis = f"If each task takes {span(DEFAULT_DURATION)}, which is only Dagplay's default, a run takes {span(length)}. It"
+        basis = f"At {span(DEFAULT_DURATION)} a task, only Dagplay's default, a run takes {span(length)}. It"
     else:
         return
     due = "the next can be due" if room == 1 else f"{room} more can be due"

@@ -160,7 +160,8 @@ def settings_in_words(timetable: Timetable, trigger: Trigger) -> Iterator[str]:
         told = listed(f"{name} set to {span(seconds)}" for name, seconds in waits if seconds)
         yield f"The job has a file arrival trigger, with {told or 'no waiting options'}. It has not fired before."
     elif trigger.kind == TABLE_UPDATE:
-        yield f"The job has a table update trigger on {listed(f'`{n}`' for n in trigger.watched)}, with `{trigger.condition}`. It is new."
+        tables = listed(f"`{name}`" for name in trigger.watched)
+        yield f"The job has a new table update trigger on {tables}, with `{trigger.condition}`."
     elif trigger.timezone != "UTC":
         hours = ZONES[trigger.timezone]
         yield f"The job's schedule is `{trigger.cron}`, in the time zone {trigger.timezone} (UTC{hours:+})."

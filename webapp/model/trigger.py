@@ -89,4 +89,5 @@ class Triggering(Struct, frozen=True):
     @property
     def timezone(self) -> str:
         """The zone in which times are told: that of its schedule, or else UTC."""
-        return next((each.timezone for each in self.triggers if each.kind == SCHEDULE), "UTC")
+        sound = () if self.problems else self.triggers
+        return next((each.timezone for each in sound if each.kind == SCHEDULE), "UTC")

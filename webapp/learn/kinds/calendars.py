@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from msgspec.structs import replace
-
 from webapp.engine.schedule.words import in_words
 from webapp.engine.wording import counted
 from webapp.formats.plans import plan_text
@@ -100,7 +98,8 @@ def run_count(job: Pipeline, target: Misconception) -> Question:
         idle = [f"{moment(e.event.at, plan)}: {e.why.text}" for e in calendar.effects if e.run is None]
         told = [*map(_told, calendar.runs), *idle[:1]]
     else:
-        prompt = f"{len(calendar.runs)} runs come due, the last at {moment(calendar.runs[-1].due, plan)}. How many of them run, on time or late?"
+        last = moment(calendar.runs[-1].due, plan)
+        prompt = f"{len(calendar.runs)} runs come due, the last at {last}. How many of them run, on time or late?"
         started = [moment(start, plan) for start in case.true.starts]
         held = [run for run in calendar.runs if run.start != run.due]
         told = [*map(_told, held[:2]), f"Runs start at {', '.join(started)}."]

@@ -68,7 +68,8 @@ def _batches(rng: Random, theme: Theme) -> Wish:
         list(accumulate(rng.choices((3 * MINUTE, 5 * MINUTE), k=rng.randint(1, 2)), initial=at)) for at in firsts
     ]
     events = tuple(Occurrence(at, NEW_FILE) for batch in batches for at in batch)
-    story = f"Files come in batches, at no fixed time. One run should start for each batch, within {_SOON} minutes of its last file."
+    story = "Files come in batches, at no fixed time. "
+    story += f"One run should start for each batch, within {_SOON} minutes of its last file."
     plan = Plan(start, start + 3 * HOUR, events, MINUTE)
     return Wish(story, plan, [batch[-1] for batch in batches], _for_files(rng, theme, rng.choice((30, 40))))
 
