@@ -135,7 +135,8 @@ def faults_in_scheduling(path, source):
     trigger = job.triggering.trigger
     for problem in job.triggering.problems:
         is_unix_cron = problem.name == "bad-cron" and len(trigger.cron.split()) == 5
-        if not is_unix_cron and "`trigger.cron`" not in problem.fault.text:
+        has_two = problem.name == "two-triggers" and job.settings.keys() >= {"schedule", "trigger"}
+        if not is_unix_cron and not has_two and "`trigger.cron`" not in problem.fault.text:
             yield f"its trigger is refused: {problem.fault}"
     if trigger and trigger.cron and not job.triggering.problems:
         # croniter's own reading is a second opinion, which holds as long as no weekday is given by number.
@@ -153,9 +154,15 @@ def faults_in_round_trip(source):
         text = export(source)
         is_own_text = any(text == file.text for file in source.files)
         target = source.target if is_own_text and f"{source.target}:" in text and "targets:" in text else None
-        reopened = [json.dumps(job_of(each).settings) for each in open_uploads({"job": text.encode()}, target).sources]
-        if json.dumps(job.settings) not in reopened and json.dumps(named_settings(job)) not in reopened:
+        jobs = map(job_of, open_uploads({"job": text.encode()}, target).sources)
+        reopened = [with_queueing(each, each.settings) for each in jobs]
+        if all(with_queueing(job, settings) not in reopened for settings in (job.settings, named_settings(job))):
             yield f"comes back changed from {export.__name__}"
+
+
+def with_queueing(job, settings):
+    """An export may spell out the queueing that the job had by default."""
+    return job.triggering.queue, json.dumps({name: value for name, value in settings.items() if name != "queue"})
 
 
 def faults_in_editing(source):

@@ -46,9 +46,9 @@ def test_a_download_reopens_as_the_edited_job_with_its_unknown_fields(visitor, l
     visitor.do(f"{job}/design", "rename-job", value="010")
     again = visitor.open(visitor.client.get(f"{job}/{name}").text)
     assert again != job
-    assert job_in(visitor.client.get(f"{again}/job.json").text).settings == (
-        job_in(LAYOUTS[layout]).settings | {"name": "010"}
-    )
+    first, last = job_in(LAYOUTS[layout]), job_in(visitor.client.get(f"{again}/job.json").text)
+    assert last.triggering.queue == first.triggering.queue
+    assert last.settings | {"queue": None} == first.settings | {"name": "010", "queue": None}
 
 
 def test_a_bundle_downloads_with_only_the_edit_changed(visitor):

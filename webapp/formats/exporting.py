@@ -31,6 +31,13 @@ def as_bundle(key: str, settings: Settings) -> str:
     return block_yaml({"resources": {"jobs": {key: settings}}})
 
 
+def _with_queueing(job: Job, settings: Settings, default: bool | None) -> Settings:
+    """Spelt out, unless the format's `default` is the same. The Jobs API's depends on its version."""
+    if not job.triggering.queue_default or job.triggering.queue == default or isinstance(settings.get("queue"), str):
+        return settings
+    return settings | {"queue": {"enabled": job.triggering.queue}}
+
+
 def _for_databricks(source: Source) -> Source:
     """`platform` is Dagplay's own field."""
     settings = job_of(source).settings
@@ -46,7 +53,7 @@ def jobs_api_json(source: Source) -> str:
     # No request takes the wrapper that `jobs get` and `jobs list` put around the settings.
     if document.is_json and found.layers[0].path in ((), ("new_settings",)):
         return document.mark + document.text
-    return as_json(named_settings(job_of(source))) + "\n"
+    return as_json(_with_queueing(job_of(source), named_settings(job_of(source)), None)) + "\n"
 
 
 def bundle_yaml(source: Source) -> str:
@@ -56,4 +63,4 @@ def bundle_yaml(source: Source) -> str:
     document, *others = {layer.field.document for layer in found.layers}
     if found.in_bundle and not others and not document.is_json:
         return document.mark + document.text
-    return as_bundle(bundle_key(source), job_of(source).settings)
+    return as_bundle(bundle_key(source), _with_queueing(job_of(source), job_of(source).settings, True))
