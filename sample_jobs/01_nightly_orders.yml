@@ -3,6 +3,9 @@ resources:
     nightly_orders:
       name: Nightly orders
       description: Two loads run side by side, and a failure in either stops the report but starts the pager.
+      schedule:
+        quartz_cron_expression: 0 30 2 * * ?
+        timezone_id: America/New_York
       tasks:
         - task_key: load_orders
           job_cluster_key: main

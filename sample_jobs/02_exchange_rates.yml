@@ -3,6 +3,11 @@ resources:
     exchange_rates:
       name: Exchange rates
       description: All six Run if conditions judge the same two feeds.
+      schedule:
+        quartz_cron_expression: 0 0/5 * * * ?
+        timezone_id: UTC
+      queue:
+        enabled: false
       tasks:
         - task_key: fetch_bank_rates
           job_cluster_key: main

@@ -3,6 +3,11 @@ resources:
     sensor_quarantine:
       name: Sensor quarantine
       description: Excluded passes down a chain, even through an All done task, and then counts as a success.
+      trigger:
+        file_arrival:
+          url: /Volumes/plant/raw/readings/
+          min_time_between_triggers_seconds: 1800
+          wait_after_last_change_seconds: 300
       tasks:
         - task_key: ingest_readings
           pipeline_task:

@@ -3,6 +3,10 @@ resources:
     churn_training:
       name: Churn model training
       description: Canceling one task lets the cleanup run, while canceling the run stops everything.
+      trigger:
+        model:
+          securable_name: main.ml.customer_embeddings
+          condition: MODEL_VERSION_READY
       tasks:
         - task_key: build_features
           job_cluster_key: main

@@ -3,6 +3,9 @@ resources:
     month_end:
       name: Month-end close
       description: If/else tasks branch on task values, and == compares text, so 12.0 is not 12.
+      schedule:
+        quartz_cron_expression: 0 0 18 LW * ?
+        timezone_id: Europe/London
       tasks:
         - task_key: inspect_ledger
           job_cluster_key: main

@@ -3,6 +3,12 @@ resources:
     regional_sales:
       name: Regional sales
       description: For each runs several iterations at once, unless its nested task is a pipeline.
+      trigger:
+        table_update:
+          table_names:
+            - main.sales.orders
+            - main.sales.returns
+          condition: ALL_UPDATED
       tasks:
         - task_key: list_regions
           job_cluster_key: main

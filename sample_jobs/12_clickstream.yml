@@ -8,6 +8,11 @@ resources:
           default: prod
         - name: mode
           default: incremental
+      trigger:
+        periodic:
+          interval: 1
+          unit: HOURS
+      max_concurrent_runs: 2
       tasks:
         - task_key: load_clicks
           notebook_task:

@@ -17,6 +17,7 @@ from webapp.formats.samples import samples
 from webapp.formats.source import Source, SourceFile, job_of, linked_job_of, with_settings
 from webapp.formats.writing import block_yaml
 from webapp.model.job import Job
+from webapp.model.trigger import KINDS
 from webapp.store.archive import Added
 from webapp.store.jobs import Content
 from webapp.views.loading import SAMPLE_PREFIX, job_store, load_job
@@ -35,6 +36,11 @@ class Exhibit(Struct, frozen=True):
     looks: dict[str, Look]
     scenarios: dict[str, str]
     """The query of each ready scenario, by name."""
+
+    @property
+    def trigger(self) -> str:
+        trigger = self.job.triggering.trigger
+        return KINDS[trigger.kind] if trigger else ""
 
 
 @cache
