@@ -102,7 +102,7 @@ document.addEventListener("htmx:before:request", (event) => {
   const { job, request } = event.detail.ctx;
   if (!job) return;
   job.sent = true;
-  job.scenario = new URLSearchParams(location.search).get("scenario");
+  job.search = location.search;
   if (job.dropped) return event.preventDefault();
   if (job.method === "POST") announce("due", job);
   if (job.method === "GET") Object.assign(request, { method: "GET", body: null });

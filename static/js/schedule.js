@@ -1,6 +1,8 @@
 // The Schedule tab's entry point: putting events on the time axis, moving them, and selecting.
 
 import "./forms.js";
+import "./what-if-undo.js";
+import { clearErrors } from "./messages.js";
 import { act, events, look, workbench } from "./requests.js";
 
 const DRAG_PIXELS = 5;
@@ -101,7 +103,7 @@ document.addEventListener("focusin", ({ target }) => {
 });
 document.addEventListener("focusout", ({ target }) => target.id === "event-strip" && point(null));
 
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   const { target, key } = event;
   const steps = ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? 0) * (event.shiftKey ? 10 : 1);
   const number = target.dataset?.event;
@@ -116,7 +118,10 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
-});
+}
+
+// Ahead of the shortcuts, where Delete is for the selected event and not the focused one.
+document.addEventListener("keydown", onKey, true);
 
 // A morph hides the cursor, though the pointer or the focus has not left.
 events.addEventListener("shown", () => track() && point(document.activeElement.id === "event-strip" ? pointed : null));
@@ -128,6 +133,7 @@ let typing = 0;
 document.addEventListener("input", ({ target }) => {
   const address = target.dataset.reading;
   if (!address) return;
+  clearErrors(target.form);
   clearTimeout(typing);
   typing = setTimeout(async () => {
     const { value } = target;
@@ -136,4 +142,9 @@ document.addEventListener("input", ({ target }) => {
     const slot = target.closest("section")?.querySelector(".trigger-reading");
     if (reading && slot && target.value === value) slot.innerHTML = reading;
   }, TYPING_MS);
+});
+
+// A common schedule takes the place of an expression that was refused.
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-presets]")) clearErrors(target.form.nextElementSibling);
 });

@@ -1,9 +1,11 @@
-// In a replay, undo and redo first step through the what-ifs made since the job was last edited.
+// In a replay or on the calendar, undo and redo first step through the what-ifs made since the job was last edited.
 
 import { events, lookInstead, workbench } from "./requests.js";
 
 const stacks = { undo: [], redo: [] };
-const scenario = () => new URLSearchParams(location.search).get("scenario");
+const NAMES = workbench().matches(".schedule") ? ["plan", "since", "until"] : ["scenario"];
+const whatIfs = (search = location.search) =>
+  JSON.stringify(Object.fromEntries(NAMES.map((name) => [name, new URLSearchParams(search).get(name)])));
 const edition = () => `${location.pathname} ${workbench().dataset.version}`;
 const formOf = (name) => workbench().querySelector(`.job-bar form:has([value="${name}"])`);
 
@@ -12,8 +14,8 @@ let seen = edition();
 events.addEventListener("drawn", ({ detail: job }) => {
   if (edition() !== seen) {
     Object.assign(stacks, { undo: [], redo: [] });
-  } else if (job.method === "POST" && job.scenario !== scenario()) {
-    Object.assign(stacks, { undo: [...stacks.undo, job.scenario], redo: [] });
+  } else if (job.method === "POST" && whatIfs(job.search) !== whatIfs()) {
+    Object.assign(stacks, { undo: [...stacks.undo, whatIfs(job.search)], redo: [] });
   }
   seen = edition();
   for (const [name, stack] of Object.entries(stacks)) {
@@ -26,6 +28,6 @@ events.addEventListener("drawn", ({ detail: job }) => {
 events.addEventListener("due", ({ detail: job }) => {
   const name = job.values.do;
   if (!stacks[name]?.length) return;
-  stacks[name === "undo" ? "redo" : "undo"].push(scenario());
-  lookInstead(job, { scenario: stacks[name].pop(), step: null, t: null });
+  stacks[name === "undo" ? "redo" : "undo"].push(whatIfs());
+  lookInstead(job, { ...JSON.parse(stacks[name].pop()), step: null, t: null, pick: null });
 });

@@ -35,6 +35,14 @@ def tour(user):
     yield "export"
     user.click("Design").click("Code")
     yield "code"
+    user.sample("sensor_quarantine", "schedule").click("Others")
+    yield "calendar"
+    user.click("Run 2")
+    yield "a run on the calendar"
+    user.sample("clickstream", "schedule").click("Backfill").click("Show the runs")
+    yield "backfill"
+    user.sample("exchange_rates", "schedule").press("-", "-", "-", "-")
+    yield "crowded calendar"
     user.click("Learn")
     yield "lessons"
     user.click("2 Run if")

@@ -18,7 +18,7 @@ _STEPS = (
     *(DAY * n for n in (1, 2, 7, 14, 28, 91)),
 )
 _MONDAY = datetime(2001, 1, 1)
-_TICK_ROOM = 50
+_TICK_ROOM = 46
 
 
 def shown_from(pixels: float, percent: float) -> int | None:

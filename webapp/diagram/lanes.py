@@ -12,12 +12,12 @@ from itertools import accumulate, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webapp.diagram.axis import Axis, ClockChange, Tick, shown_from
+from webapp.diagram.axis import WIDTHS, Axis, ClockChange, Tick, shown_from
 from webapp.diagram.lettering import width_of
 from webapp.diagram.palette import EVENT_GLYPHS, STATE_STYLES, WAIT_STYLES, StateStyle
 from webapp.engine.platforms import rules_for
 from webapp.model import states
-from webapp.model.calendar import EVENT_KINDS, WAIT_KINDS, Calendar, CalendarRun, Occurrence
+from webapp.model.calendar import EVENT_KINDS, JOB_ENDED, WAIT_KINDS, Calendar, CalendarRun, Occurrence
 
 MOST_BARS = 100
 """More would be a few pixels each, so they are counted in cells instead."""
@@ -104,7 +104,9 @@ def wait_key(kind: str) -> Key:
 
 
 def event_label(event: Occurrence) -> str:
-    return f"{EVENT_KINDS[event.kind]}: {event.name}" if event.name else EVENT_KINDS[event.kind]
+    result = key_of(event.result).word if event.kind == JOB_ENDED else ""
+    details = ", ".join(filter(None, (event.name, result)))
+    return f"{EVENT_KINDS[event.kind]}: {details}" if details else EVENT_KINDS[event.kind]
 
 
 def runs_within(calendar: Calendar, axis: Axis) -> list[CalendarRun]:
@@ -153,7 +155,7 @@ def _bar(axis: Axis, start: float, end: float | None, key: Key, pick: str, run: 
 
 
 def _lettered(bars: Sequence[Bar]) -> list[Bar]:
-    """A label goes in its bar, or after it if more of it would show there."""
+    """A label goes in its bar or, less its word, after a bar that is too thin."""
     lettered, following = [], defaultdict[int, float](lambda: 100)
     for bar in sorted(bars, key=lambda bar: -bar.x):
         gap, following[bar.level] = following[bar.level] - bar.x - bar.width, bar.x
@@ -162,10 +164,10 @@ def _lettered(bars: Sequence[Bar]) -> list[Bar]:
             for text in ("", bar.name, f"{bar.name} {bar.key.word}")
         ]
         inside, after = (tuple(shown_from(need, room) for need in needs) for room in (bar.width, gap))
-        if bar.width >= gap or (inside[1] or 9999) <= max(640, after[1] or 0):
+        if bar.width >= gap or (inside[0] and (inside[0] <= WIDTHS[1] or not after[1])):
             lettered.append(replace(bar, label_x=bar.x, shown_from=inside))
         else:
-            lettered.append(replace(bar, label_x=round(bar.x + bar.width, 3), shown_from=after))
+            lettered.append(replace(bar, label_x=round(bar.x + bar.width, 3), shown_from=(*after[:2], None)))
     return lettered[::-1]
 
 

@@ -186,8 +186,10 @@ def _move_plan(bench: Bench, tab: Tab, start: int) -> None:
     plan, by = tab.plan, start - int(tab.axis.start)
     events = tuple(replace(event, at=event.at + by) for event in plan.events)
     backfill = plan.backfill and replace(plan.backfill, at=None)
-    _use(bench, tab, replace(plan, start=plan.start + by, end=plan.end + by, events=events, backfill=backfill))
-    bench.look(since=start, until=int(tab.axis.end) + by, row=0, pick="")
+    until = _later(tab.axis, start, tab.axis.length)
+    end = max(plan.end + by, until)
+    _use(bench, tab, replace(plan, start=plan.start + by, end=end, events=events, backfill=backfill))
+    bench.look(since=start, until=until, row=0, pick="")
 
 
 def go_to_day(bench: Bench, form: Form) -> None:
@@ -216,7 +218,9 @@ def backfill(bench: Bench, form: Form) -> None:
     interval = whole_number(form["interval"].strip(), 1, 10**4, "The interval is a whole number, 1 or more.")
     start, end = (read_instant(form[name]) for name in ("start", "end"))
     asked = Backfill(start, end, interval * UNITS[form["unit"]], form["parameter"], form["reference"])
-    calendar = _use(bench, tab, replace(tab.plan, backfill=asked, mishaps=()))
+    # The example's mishaps would only muddle it.
+    mishaps = tab.plan.mishaps if bench.view.plan else ()
+    calendar = _use(bench, tab, replace(tab.plan, backfill=asked, mishaps=mishaps))
     last = max((run.end or 0 for run in calendar.runs if run.source == "backfill"), default=0)
     length = next((length for length in LENGTHS if tab.plan.start + length >= last), LENGTHS[-1])
     _show(bench, Tab(bench), tab.plan.start, tab.plan.start + length)

@@ -99,7 +99,8 @@ class Tab:
     def period(self) -> str:
         axis = self.axis
         first, last = axis.day(axis.start), axis.day(axis.end - 1)
-        return f"{first if first == last else f'{first} to {last}'} {axis.local(axis.end - 1).year}"
+        days = first if first == last else f"{first.partition(' ')[2]} to {last.partition(' ')[2]}"
+        return f"{days} {axis.local(axis.end - 1).year}"
 
     def field_time(self, moment: float) -> str:
         return f"{self.axis.local(moment):%Y-%m-%d} {self.axis.time(moment)}"
