@@ -13,7 +13,7 @@ const blank = root.querySelector(".blank");
 const remark = root.querySelector(".remark");
 const control = (name) => root.querySelector(`[data-do="${name}"]`);
 const opener = document.querySelector("[data-present]");
-const usualPace = slides.find((slide) => slide instanceof RunSlide).element.dataset.pace;
+const usualPace = slides.find((slide) => slide instanceof RunSlide)?.element.dataset.pace ?? "step";
 const settings = { pace: usualPace, injected: false, whole: false };
 let slide = slides[0];
 let hasFilledScreen = false;

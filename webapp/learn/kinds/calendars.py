@@ -7,7 +7,7 @@ from webapp.engine.schedule.words import in_words
 from webapp.engine.wording import counted
 from webapp.formats.plans import plan_text
 from webapp.formats.scenarios import scenario_text
-from webapp.learn.asking import balanced
+from webapp.learn.asking import OPTIONS, balanced
 from webapp.learn.misconceptions import CATALOGUE, Misconception
 from webapp.learn.pipelines import Pipeline
 from webapp.learn.question import Option, Question, Wrong
@@ -91,8 +91,11 @@ def run_count(job: Pipeline, target: Misconception) -> Question:
 
     right, wrongs = case.answers(probe)
     require(right > 1 and all(probe(other) == right for other in case.true.other_readings()))
-    spares = sorted(range(right + 4), key=lambda count: abs(count - right))
-    counts = balanced(job.rng, [right, next(iter(wrongs))], [*wrongs, *spares], float)
+    mistaken = next(iter(wrongs))
+    # Most mistakes count too many. With the rest the right answer is the largest, or it would never be.
+    spares = range(right - 1, -1, -1) if mistaken < right else sorted(range(right + 4), key=lambda n: abs(n - right))
+    counts = balanced(job.rng, [right, mistaken], [*(n for n in wrongs if n in spares), *spares], float)
+    require(len(counts) == OPTIONS)
     if plan.events:
         prompt = "How many runs start?"
         idle = [f"{moment(e.event.at, plan)}: {e.why.text}" for e in calendar.effects if e.run is None]
@@ -129,8 +132,8 @@ def start_time(job: Pipeline, target: Misconception) -> Question:
     pool = [right, mistaken]
     for time in spares:
         pool += [time] * all(abs(time - other) >= _APART for other in pool)
-    times = pool[:4] if is_weekly else balanced(job.rng, pool[:2], pool, float)
-    require(len(times) == 4)
+    times = pool[:OPTIONS] if is_weekly else balanced(job.rng, pool[:2], pool, float)
+    require(len(times) == OPTIONS)
     for other in case.true.other_readings():
         require((read := probe(other)) is not None and abs(read - right) < _APART / 2)
     ordinal = ("first", "second", "third")[nth]

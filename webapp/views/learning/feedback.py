@@ -25,8 +25,10 @@ def lesson_on(rule: str) -> Lesson | None:
     return next((lesson for lesson in lessons().values() if rule in lesson.rules), None)
 
 
-def open_in_designer(snapshot: Snapshot, scenario: str, name: str, task: str | None) -> Response:
+def open_in_designer(snapshot: Snapshot, scenario: str, name: str, task: str | None, plan: str = "") -> Response:
     job_id = save_snapshot(job_store(), snapshot, (NamedScenario(name, scenario),))
+    if plan:
+        return redirect(url_for("schedule.page", job_id=job_id, plan=plan), 303)
     query = View(task=task, scenario=stored_scenario(scenario)).query()
     return redirect(f"{url_for('design.page', job_id=job_id)}?{query}", 303)
 

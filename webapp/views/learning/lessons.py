@@ -13,7 +13,6 @@ from webapp.formats.snapshot import Snapshot, linked, with_run_if
 from webapp.learn.lessons import Lesson, lessons
 from webapp.learn.sketch import calendar_in
 from webapp.learn.world import World
-from webapp.model.calendar import Calendar
 from webapp.model.scenario import UNSCRIPTED, Scenario
 from webapp.views.learning.exhibit import Exhibit, world_of
 from webapp.views.learning.feedback import open_in_designer
@@ -31,7 +30,7 @@ class Lab:
         query, view = request.args, read_view(request.args)
         self.number: int | None = None
         self.snapshot: Snapshot = lesson.snapshot
-        self.calendar: Calendar | None = None
+        self.plan = ""
         if "scenario" in query:
             self.scenario, task = view.scenario, view.task
             self.run_if = dict(entry.rpartition(":")[::2] for entry in query.getlist("run_if"))
@@ -40,7 +39,8 @@ class Lab:
             experiment = lesson.experiments[self.number]
             self.scenario, task, self.run_if = experiment.scenario, experiment.task, experiment.run_if
             self.snapshot = experiment.snapshot or lesson.snapshot
-            self.calendar = calendar_in(self.snapshot, experiment.plan)
+            self.plan = experiment.plan
+        self.calendar = calendar_in(self.snapshot, self.plan)
         for key, run_if in self.run_if.items():
             self.snapshot = with_run_if(self.snapshot, key, run_if)
         self.job = linked(self.snapshot)
@@ -122,4 +122,4 @@ def lesson(name: str) -> str:
 @blueprint.post("/learn/<name>/design")
 def design(name: str) -> Response:
     lab = Lab(_named(name))
-    return open_in_designer(lab.snapshot, scenario_text(lab.scenario), "From the lesson", lab.exhibit.task)
+    return open_in_designer(lab.snapshot, scenario_text(lab.scenario), "From the lesson", lab.exhibit.task, lab.plan)

@@ -89,7 +89,7 @@ def flag(test_id: str, number: int) -> Response:
 @blueprint.post("/mock-tests/<test_id>/<int:number>/design")
 def design(test_id: str, number: int) -> Response:
     asked = _question(progress_store().test(test_id) or _missing(), number)
-    return open_in_designer(asked.snapshot, asked.scenario, "The question", asked.task)
+    return open_in_designer(asked.snapshot, asked.scenario, "The question", asked.task, asked.plan)
 
 
 @blueprint.post("/mock-tests/<test_id>/pulse")

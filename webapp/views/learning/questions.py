@@ -109,7 +109,7 @@ def answer(question_id: str) -> Response:
 @blueprint.post("/questions/<question_id>/design")
 def design(question_id: str) -> Response:
     question = _load(question_id)
-    return open_in_designer(question.snapshot, question.scenario, "The question", question.task)
+    return open_in_designer(question.snapshot, question.scenario, "The question", question.task, question.plan)
 
 
 @blueprint.post("/questions/<question_id>/delete")
