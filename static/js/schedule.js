@@ -126,6 +126,17 @@ document.addEventListener("keydown", onKey, true);
 // A morph hides the cursor, though the pointer or the focus has not left.
 events.addEventListener("shown", () => track() && point(document.activeElement.id === "event-strip" ? pointed : null));
 
+// Another trigger has other kinds of event, and the chosen one may be gone or folded away.
+let chosenTool = null;
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "what") chosenTool = target.value;
+});
+events.addEventListener("shown", () => {
+  const tools = [...workbench().querySelectorAll("[name=what]")];
+  const tool = tools.find((each) => each.value === chosenTool && each.checkVisibility()) ?? tools[0];
+  if (tool) tool.checked = true;
+});
+
 const TYPING_MS = 200;
 let typing = 0;
 

@@ -78,6 +78,12 @@ def test_events_by_touch_and_five_tabs_on_a_phone(arrive):
     assert user.page.locator(".job-bar nav").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
 
 
+def test_another_trigger_brings_its_own_kind_of_event(user):
+    morning(user).page.get_by_label("Overwritten file").check()
+    user.choose("Trigger type", "Table update")
+    expect(user.page.get_by_role("radio", name="Commit to orders")).to_be_checked()
+
+
 def test_cron_is_read_as_it_is_typed_and_a_bad_one_stays_in_its_field(user):
     user.sample("nightly_orders", "schedule")
     field = user.drawer.get_by_label("Cron expression")

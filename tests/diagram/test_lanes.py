@@ -37,6 +37,11 @@ def test_a_month_of_runs_is_counted_by_the_day_and_one_failure_still_shows():
     assert lanes.rows[1].bars[0].period == (START + DAY, START + 2 * DAY)
 
 
+def test_a_thin_run_that_failed_keeps_its_glyph():
+    [row] = lanes_of(calendar("0 0 * * * ?", DAY, mishaps=(Mishap(5, do="fail"),))).rows
+    assert [bar.name for bar in row.bars if bar.pinned] == ["#5"]
+
+
 def test_a_deep_queue_is_one_shape():
     [queue, _] = lanes_of(calendar("0 0 * * * ?", 12 * HOUR, mishaps=(Mishap(1, do="hang"),))).rows
     assert (queue.label, queue.bars) == ("Queued: up to 11", ())

@@ -100,6 +100,12 @@ def test_a_broken_trigger_is_flagged_and_can_be_mended_a_field_at_a_time(visitor
     assert bars(visitor, visitor.do(url, "trigger-field", box="timezone_id", value="UTC"))
 
 
+def test_pausing_stops_the_runs_but_a_job_that_comes_paused_is_shown_resumed(visitor):
+    paused = visitor.do(tab(visitor, plan=None), "pause", value="true")
+    assert "No runs" in text(visitor, paused)
+    assert any("Succeeded" in bar for bar in bars(visitor, paused.partition("?")[0]))
+
+
 def test_a_continuous_job_with_dependencies_is_flagged(visitor):
     url = visitor.do(f"{visitor.open(job_with())}/schedule", "trigger", value="continuous")
     assert "cannot have dependencies" in text(visitor, url)

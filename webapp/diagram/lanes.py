@@ -52,6 +52,8 @@ class Bar(Struct, frozen=True):
     label_x: float = 0
     shown_from: tuple[int | None, ...] = (None, None, None)
     """The width of track from which there is room for its glyph, for its name too, and for its word as well."""
+    pinned: bool = False
+    """Its glyph stands on it, for want of room on a narrow track."""
     period: tuple[float, float] | None = None
     """Of a cell: its start and end."""
     weight: float = 1
@@ -234,9 +236,20 @@ def _run_rows(runs: Sequence[CalendarRun], axis: Axis) -> Iterator[Row]:
         elif run.result == states.SKIPPED and run.end is not None and run.end < axis.end:
             skipped.append(_bar(axis, run.end, run.end, key, pick, run.number))
     levels = {lane: level for level, lane in enumerate(sorted({bar.level for bar in ran}))}
-    yield Row("Running", _lettered([replace(bar, level=levels[bar.level]) for bar in ran]))
+    yield Row("Running", list(_pinned(_lettered([replace(bar, level=levels[bar.level]) for bar in ran]))))
     if skipped:
         yield Row(skipped[0].key.word, _lettered(skipped))
+
+
+def _pinned(bars: Sequence[Bar]) -> Iterator[Bar]:
+    """Without its glyph a run that went wrong would differ from the rest only in colour."""
+    usual, latest = key_of(states.SUCCESS), dict[int, float]()
+    for bar in bars:
+        if bar.key != usual and bar.shown_from[0] != WIDTHS[0] and bar.x >= latest.get(bar.level, 0):
+            latest[bar.level] = bar.x + 100 * _GLYPH_ROOM / WIDTHS[0]
+            yield replace(bar, pinned=True)
+        else:
+            yield bar
 
 
 def _cell_rows(runs: Sequence[CalendarRun], axis: Axis, length: int) -> Iterator[Row]:

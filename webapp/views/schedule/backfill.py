@@ -1,5 +1,7 @@
 """What the backfill's form holds: the plan's own, or the week before the calendar."""
 
+import re
+
 from msgspec import Struct
 
 from webapp.engine.references import FIXED
@@ -19,6 +21,7 @@ class BackfillForm(Struct, frozen=True):
     parameter: str
     reference: str
     references: list[str]
+    has_date_parameter: bool
 
 
 def _typed(moment: int) -> str:
@@ -27,8 +30,8 @@ def _typed(moment: int) -> str:
 
 def backfill_form(tab: Tab) -> BackfillForm:
     today = tab.plan.start // DAY * DAY
-    dated = min(tab.job.parameters, key=lambda name: "date" not in name and "day" not in name)
-    asked = tab.plan.backfill or Backfill(today - 7 * DAY, today - DAY, DAY, dated)
+    dated = [name for name in tab.job.parameters if re.search("date|day|time", name, re.IGNORECASE)]
+    asked = tab.plan.backfill or Backfill(today - 7 * DAY, today - DAY, DAY, next(iter(dated or tab.job.parameters)))
     unit = next((unit for unit in reversed(UNITS) if asked.interval % UNITS[unit] == 0), "MINUTES")
     return BackfillForm(
         _typed(asked.start),
@@ -38,4 +41,5 @@ def backfill_form(tab: Tab) -> BackfillForm:
         asked.parameter,
         asked.value,
         list(dict.fromkeys((*_REFERENCES, asked.value))),
+        bool(dated),
     )

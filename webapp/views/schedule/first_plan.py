@@ -4,6 +4,8 @@ from datetime import timedelta
 from itertools import pairwise
 from statistics import median_low
 
+from msgspec.structs import replace
+
 from webapp.diagram.axis import HOUR, MINUTE
 from webapp.engine.schedule.times import next_times
 from webapp.model import calendar as happens
@@ -15,6 +17,9 @@ from webapp.model.trigger import Trigger
 
 LENGTHS = (10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 14 * DAY, 35 * DAY)
 """The steps of the zoom."""
+
+_MOST_STRETCHED = 30
+"""Every stretched task adds to the address of each run's replay."""
 
 MODEL_EVENTS = {
     "MODEL_CREATED": happens.MODEL_CREATED,
@@ -34,10 +39,20 @@ def midnight(moment: float, zone: str, days_later: int = 0) -> int:
 
 def first_plan(job: Job, now: float) -> Plan:
     """It starts on the day of `now`, so that it stays the same all day."""
+    plan, trigger = _example(job, now), job.triggering.trigger
+    if not (trigger and trigger.paused):
+        return plan
+    # Many jobs are written paused, and an empty calendar would show nothing of their trigger.
+    resume = Occurrence(plan.start + (plan.end - plan.start) // 24 // MINUTE * MINUTE, happens.RESUME)
+    return replace(plan, events=(resume, *plan.events))
+
+
+def _example(job: Job, now: float) -> Plan:
     trigger, today = job.triggering.trigger, midnight(now, job.triggering.timezone)
     start = today + 9 * HOUR
     # Stretched tasks would hit their timeouts, and that would be the whole story.
-    stretches = not job.timeout and not any(task.timeout or task.worker.timeout for task in job.tasks.values())
+    has_timeouts = job.timeout or any(task.timeout or task.worker.timeout for task in job.tasks.values())
+    stretches = not has_timeouts and len(job.tasks) <= _MOST_STRETCHED
     if trigger is None:
         usual = 20 * MINUTE if stretches else None
         minutes = (10, 20, 80) if stretches else (2, 3, 20)

@@ -24,7 +24,7 @@ ROWS = 25
 """Of the table, at a time."""
 
 _SNAPS = (5, 10, 30, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY)
-_MARK_ROOM = 2.4
+_MARK_ROOM = 3
 _SHOWN_REFERENCES = (
     *("job.trigger.type", "job.trigger.time.iso_datetime", "job.trigger.file_arrival", "job.trigger.table_update"),
     *("job.start_time.iso_datetime", "backfill."),

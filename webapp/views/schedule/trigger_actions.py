@@ -1,6 +1,7 @@
 """What the trigger's fields do. They edit the job, as the designer's do."""
 
 from webapp.formats.graph_edits import Draft
+from webapp.formats.plans import plan_text
 from webapp.formats.setting_edits import set_parameter
 from webapp.formats.source import job_of, with_settings
 from webapp.formats.trigger_edits import MANUAL, set_ceiling, set_paused, set_queueing, set_trigger, set_trigger_box
@@ -49,13 +50,17 @@ def set_field(bench: Bench, form: Form) -> None:
     _edit(bench, draft, box.name, f"change “{box.label}” of the trigger")
     tab = Tab(bench)
     # The calendar that suited the old times may have none of the new ones, or too many.
-    if trigger.kind in (SCHEDULE, PERIODIC) and (tab.fault or not tab.runs) and not tab.plan.events:
+    is_timed = trigger.kind in (SCHEDULE, PERIODIC) and not trigger.paused and not tab.triggering.problems
+    if is_timed and (tab.fault or not tab.runs) and not tab.plan.events:
         start_again(bench)
 
 
 def pause(bench: Bench, form: Form) -> None:
     draft, paused = Draft(bench.job), bool(form.get("value"))
     set_paused(draft.settings, _trigger(bench, form), paused)
+    if paused:
+        # The example for a paused trigger resumes it, which would hide what the switch does.
+        bench.look(plan=bench.view.plan or ("" if bench.job.triggering.problems else plan_text(Tab(bench).plan)))
     bench.edit(draft, f"{'pause' if paused else 'resume'} the trigger")
 
 
