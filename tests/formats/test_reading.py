@@ -8,12 +8,14 @@ from formats.editing import job_in, source_of
 from formats.layouts import LAYOUTS
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from webapp.formats.document import MAX_FILE_BYTES, decode
 from webapp.formats.exporting import bundle_yaml, jobs_api_json
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.model.errors import BadInputError
 from webapp.model.job import Dependency
+from webapp.model.trigger import Triggering
 
 YAML = """\
 name: Café
@@ -72,8 +74,10 @@ def test_a_windows_code_page_is_refused_with_its_line():
     ],
 )
 def test_another_spelling_gives_the_same_job(text):
-    job = job_in(text)
-    assert job == job_in(YAML)
+    job, plain = job_in(text), job_in(YAML)
+    # Settings that came from a workspace would say so if they had a queue.
+    assert job.triggering == (Triggering(queue=False, queue_default="saved") if '"settings"' in text else Triggering())
+    assert replace(job, triggering=plain.triggering) == plain
     assert job.tasks["no"].depends_on == (Dependency("check", "true"),)
     assert job.tasks["check"].condition.right == "010"
 

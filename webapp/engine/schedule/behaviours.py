@@ -31,15 +31,18 @@ class Behaviour(Struct, frozen=True):
 
 
 class Behaviours:
-    def __init__(self, job: Job, plan: Plan, rules: Rules) -> None:
+    def __init__(self, job: Job, plan: Plan, rules: Rules, most_runs: int) -> None:
         self._job, self._plan, self._rules = job, plan, rules
         self._steps = 0
+        self._mishaps = [_AS_PLANNED] * (most_runs + 1 if plan.mishaps else 0)
+        for mishap in plan.mishaps:
+            last = min(max(mishap.run, mishap.through), most_runs)
+            self._mishaps[mishap.run : last + 1] = [mishap] * (last + 1 - mishap.run)
         self._steering: dict[tuple[tuple[str, str], ...], list[Path]] = {}
         self.known: dict[tuple[object, ...], Behaviour] = {}
 
     def of(self, number: int, start: Start, parameters: dict[str, str]) -> Behaviour:
-        named = (each for each in reversed(self._plan.mishaps) if each.run <= number <= max(each.run, each.through))
-        mishap = next(named, _AS_PLANNED)
+        mishap = self._mishaps[number] if self._mishaps else _AS_PLANNED
         given = tuple(parameters.items())
         if given not in self._steering:
             every = self._job.parameters | self._plan.scenario.parameters | parameters

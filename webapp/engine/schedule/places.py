@@ -46,7 +46,7 @@ class Places:
         self.active: dict[int, int] = {}
         """The number of the run in each place that is taken."""
         self.on_end: list[Callable[[CalendarRun], None]] = []
-        self.behaviours = Behaviours(job, plan, rules)
+        self.behaviours = Behaviours(job, plan, rules, MAX_RUNS)
         self._triggering = job.triggering
         self._agenda: list[tuple[float, int, int, Callable[[], object]]] = []
         self._order = count()
