@@ -235,7 +235,7 @@ class JobStore:
         return fields | {"content": packed(content), "created": time.time()}
 
 
-def _last_edit(connection: Connection, revision: str) -> Row[Any]:
+def _last_edit(connection: Connection, revision: str) -> Row[Any, Any, Any]:
     query = select(revisions.c.id, revisions.c.parent, revisions.c.label)
     while (row := connection.execute(query.filter_by(id=revision)).one()).label == FOLLOWING and row.parent:
         revision = row.parent
