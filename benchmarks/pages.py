@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.timing import job_text, table
 
 SIZES = (15, 100, 1000)
-STEPS = 11
+STEPS = 21
 
 _TRACED = ["blink.user_timing", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame"]
 

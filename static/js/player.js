@@ -7,7 +7,8 @@ import { scrollWithin } from "./selection.js";
 const STEP_MS = 750;
 const LONGEST_PLAY_MS = 90_000;
 const DRAWER_MS = 200;
-const FRAME_MS = 17;
+/** Long enough for the frame of a large graph to reach the screen. */
+const FRAME_MS = 50;
 
 const byId = (id) => document.getElementById(id);
 

@@ -94,3 +94,12 @@ def test_a_long_list_comes_in_pages(user):
     expect(panel).to_contain_text("Tasks 1 to 100 of 121")
     user.click("Next", within=panel)
     expect(panel).to_contain_text("Tasks 101 to 121 of 121")
+
+
+def test_a_long_sentence_does_not_resize_the_canvas(user):
+    page = user.open_text(strands()).press("2").page
+    heights = []
+    for sentence in ("Short.", "A sentence that needs a second line. " * 9):
+        page.locator("#narration").evaluate("(line, text) => { line.textContent = text }", sentence)
+        heights.append(page.locator("#canvas").bounding_box()["height"])
+    assert heights[0] == heights[1]
