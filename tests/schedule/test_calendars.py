@@ -1,4 +1,4 @@
-"""When runs start. Every expected time was worked out by hand from the rule that the case names."""
+"""When runs start. Every expected time follows from the rule that the case names, and none is the engine's output."""
 
 from dataclasses import fields, replace
 

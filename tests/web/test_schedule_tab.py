@@ -56,6 +56,32 @@ def refusal(visitor, url, do, **fields):
     return response.text
 
 
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        (
+            {"trigger": {"file_arrival": {"url": "/Volumes/a/b/c/"}}},
+            ["Unity Catalog", "50 file-trigger", "10,000 files"],
+        ),
+        ({"continuous": {}}, ["AvailableNow", "needs a second job"]),
+    ],
+)
+def test_the_editor_says_what_a_trigger_needs(visitor, settings, said):
+    assert all(words in text(visitor, tab(visitor, settings)) for words in said)
+    assert not any(words in text(visitor, tab(visitor)) for words in said)
+
+
+@pytest.mark.parametrize("tables", [10, 11])
+def test_more_than_ten_tables_need_file_events(visitor, tables):
+    trigger = {"table_update": {"table_names": [f"main.raw.t{n}" for n in range(tables)], "condition": "ANY_UPDATED"}}
+    assert ("10 tables needs file events" in text(visitor, tab(visitor, {"trigger": trigger}))) == (tables > 10)
+
+
+def test_the_example_fails_a_run_that_is_in_view(visitor):
+    monthly = {"schedule": {"quartz_cron_expression": "0 0 6 1 * ?", "timezone_id": "UTC"}}
+    assert "Failed" in bars(visitor, tab(visitor, monthly, None))[-1]
+
+
 def test_the_gallery_has_every_kind_of_trigger():
     triggers = (job_of(sample.source).triggering.trigger for sample in samples().values())
     assert {trigger.kind for trigger in triggers if trigger} == set(KINDS)

@@ -13,6 +13,8 @@ from webapp.model.job import Job
 from webapp.model.times import span
 from webapp.model.trigger import CONTINUOUS, FILE_ARRIVAL, MODEL, PERIODIC, SCHEDULE, TABLE_UPDATE, Trigger
 
+_MOST_TABLES_WITHOUT_FILE_EVENTS = 10
+
 
 def notes_on(job: Job, places: Places) -> Iterator[Note]:
     triggering = job.triggering
@@ -43,6 +45,8 @@ def _on_trigger(trigger: Trigger, job: Job, places: Places) -> Iterator[Note]:
         yield _note("The trigger is paused, so it starts no runs until it is resumed.", "pause")
     if trigger.has_sql_condition:
         yield _note("The trigger's `sql_condition` is taken to hold each time. If it does not, no run starts.", "gate")
+    if trigger.kind == TABLE_UPDATE and len(trigger.watched) > _MOST_TABLES_WITHOUT_FILE_EVENTS:
+        yield _note(f"Watching more than {_MOST_TABLES_WITHOUT_FILE_EVENTS} tables needs file events.", "trigger-needs")
     if trigger.kind == PERIODIC:
         yield _note("The scheduler picks the first time, so the real runs may all be shifted.", "periodic-first")
     elif trigger.kind in (FILE_ARRIVAL, TABLE_UPDATE, MODEL):

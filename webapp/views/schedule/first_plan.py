@@ -79,10 +79,11 @@ def _on_the_clock(job: Job, trigger: Trigger, today: int, stretches: bool) -> Pl
     length, start = _holding(7 * gap), today
     if times and times[0] >= today + length / 2 and times[0] + length < LATEST:
         start = midnight(times[0], trigger.timezone) if length >= DAY else int(times[0])
+    runs = max(1, sum(time < start + length for time in times) if times else length // gap)
     if not stretches:
-        return Plan(start, start + length, mishaps=(Mishap(3, do="fail"),))
-    slow = (Mishap(2, duration=round(1.5 * gap)),) if gap <= DAY else ()
-    return Plan(start, start + length, (), min(round(gap / 3), 4 * HOUR), (*slow, Mishap(5, do="fail")))
+        return Plan(start, start + length, mishaps=(Mishap(min(3, runs), do="fail"),))
+    slow = (Mishap(2, duration=round(1.5 * gap)),) if gap <= DAY and runs > 2 else ()
+    return Plan(start, start + length, (), min(round(gap / 3), 4 * HOUR), (*slow, Mishap(min(5, runs), do="fail")))
 
 
 def _story(trigger: Trigger) -> list[tuple[int, str, str, str]]:
