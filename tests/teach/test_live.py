@@ -14,6 +14,7 @@ import pytest
 from web.visiting import HTMX
 
 from benchmarks.classroom import Browser, shared_server
+from webapp.learn.generator import KINDS, generate
 from webapp.learn.progress import Answered
 from webapp.store import archive, attendance
 from webapp.store.classes import ClassStore
@@ -228,6 +229,17 @@ def test_an_export_holds_no_connection_while_it_unpacks(live, monkeypatch):
     monkeypatch.setattr(archive, "unpacked", watched)
     archive.export_archive(jobs, with_jobs=True)
     assert held == {0}
+
+
+def test_every_kind_of_question_is_asked_answered_and_revealed(live):
+    student = live.student("Otter")
+    for kind in KINDS:
+        question = generate(f"2.7.any.{kind}")
+        live.store.ask(live.id, question)
+        assert [page.status_code for page in (student.get(live.seat), live.teacher.get(live.console))] == [200, 200]
+        assert "Your answer is in" in live.vote(student, question.answer), kind
+        assert "1 of 1" in live.do("reveal"), kind
+        assert re.search(r'id="verdict".*?Right', student.get(live.seat).text, re.DOTALL), kind
 
 
 def test_a_set_that_is_used_up_starts_again(live):
