@@ -170,6 +170,7 @@ def test_a_course_page_on_another_origin_frames_the_replay(user, sandbox):
     course = make_server("127.0.0.1", 0, Response(page, mimetype="text/html"), threaded=True)
     threading.Thread(target=course.serve_forever, args=[0.02], daemon=True).start()
     try:
+        user.page.context.clear_cookies()
         user.page.goto(f"http://localhost:{course.port}/")
         frame = user.page.frame_locator("iframe")
         frame.get_by_role("button", name="Step forward").click()
