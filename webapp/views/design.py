@@ -75,13 +75,6 @@ class Design:
         return design_looks(self.job, self.picture, self._bench.rules)
 
     @cached_property
-    def possible_parents(self) -> list[str]:
-        if not self.outer:
-            return []
-        taken = set(self.job.parents[self.outer.key]) | {self.outer.key}
-        return [key for key in self.job.tasks if key not in taken]
-
-    @cached_property
     def taken_along(self) -> tuple[list[str], list[str]]:
         """The tasks that are Disabled, and those that fail, because the selected one is disabled or if it were."""
         if not self.outer:

@@ -30,12 +30,9 @@ def _changes(bench: Bench) -> list[Change]:
 def _checkout_of(bench: Bench) -> Checkout | None:
     """Only files that this very process was started on are ever written."""
     started_on = checkout()
-    is_there = started_on and place_of(bench.saved.origin) == str(started_on.folder)
-    return (
-        started_on
-        if started_on and is_there and started_on.has_root(bench.saved.content.source.files[0].path)
-        else None
-    )
+    if not started_on or place_of(bench.saved.origin) != str(started_on.folder):
+        return None
+    return started_on if started_on.has_root(bench.saved.content.source.files[0].path) else None
 
 
 @blueprint.get("/jobs/<job_id>/export")

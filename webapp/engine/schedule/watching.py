@@ -19,7 +19,7 @@ WATCHED_BY = {
     events.TABLE_COMMIT: TABLE_UPDATE,
     events.JOB_ENDED: JOB_COMPLETION,
 }
-_MODEL_EVENTS = {
+MODEL_EVENTS = {
     "MODEL_CREATED": events.MODEL_CREATED,
     "MODEL_VERSION_READY": events.MODEL_VERSION,
     "MODEL_ALIAS_SET": events.MODEL_ALIAS,
@@ -72,7 +72,7 @@ class Watcher:
             return Why(f"{event.name} is not in {folder} or a folder below it.", rules) if is_outside else None
         if trigger.kind == MODEL:
             is_other = event.name and trigger.aliases and event.name not in trigger.aliases
-            if is_other or event.kind != _MODEL_EVENTS[trigger.condition]:
+            if is_other or event.kind != MODEL_EVENTS[trigger.condition]:
                 aliases = f", for {listed(trigger.aliases, 'or')}" if trigger.aliases else ""
                 return Why(f"The trigger fires only on {trigger.condition}{aliases}.", rules)
         elif event.name not in trigger.watched:

@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from webapp.diagram.palette import EVENT_GLYPHS
+from webapp.engine.schedule.watching import MODEL_EVENTS
 from webapp.model import calendar as happens
 from webapp.model import trigger as kinds
 from webapp.model.calendar import EVENT_KINDS, Occurrence
 from webapp.model.trigger import Trigger, Triggering
-from webapp.views.schedule.first_plan import MODEL_EVENTS
 
 MOST_IN_SIGHT = 7
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from webapp.diagram.axis import HOUR, MINUTE
 from webapp.engine.schedule.times import next_times
+from webapp.engine.schedule.watching import MODEL_EVENTS
 from webapp.model import calendar as happens
 from webapp.model import trigger as kinds
 from webapp.model.calendar import Mishap, Occurrence, Plan
@@ -20,12 +21,6 @@ LENGTHS = (10 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 3
 
 _MOST_STRETCHED = 30
 """Every stretched task adds to the address of each run's replay."""
-
-MODEL_EVENTS = {
-    "MODEL_CREATED": happens.MODEL_CREATED,
-    "MODEL_VERSION_READY": happens.MODEL_VERSION,
-    "MODEL_ALIAS_SET": happens.MODEL_ALIAS,
-}
 
 
 def _holding(seconds: float) -> int:
