@@ -5,8 +5,9 @@ import { clearErrors } from "./messages.js";
 const form = document.getElementById("open-form");
 const { file: chosen, text: pasted } = form.elements;
 
-const mayHoldJobs = (path) => /\.(ya?ml|json|sql)$/i.test(path);
-const isNoise = (name) => name.startsWith(".") || ["node_modules", "venv", "__pycache__"].includes(name);
+const isWanted = (path) => /\.(ya?ml|json|sql|dagplay-dismissed)$/i.test(path);
+const isHidden = (name) => name.startsWith(".") && name !== ".dagplay-dismissed";
+const isNoise = (name) => isHidden(name) || ["node_modules", "venv", "__pycache__"].includes(name);
 
 function open(fill) {
   form.closest("dialog").showModal();
@@ -33,7 +34,7 @@ async function openFiles(found) {
 
 async function filesIn(entry, top = true) {
   const path = entry.fullPath.slice(1);
-  if (entry.isFile) return top || mayHoldJobs(path) ? [[path, await new Promise(entry.file.bind(entry))]] : [];
+  if (entry.isFile) return top || isWanted(path) ? [[path, await new Promise(entry.file.bind(entry))]] : [];
   if (!top && isNoise(entry.name)) return [];
   const reader = entry.createReader();
   const found = [];
@@ -47,7 +48,7 @@ async function filesIn(entry, top = true) {
 chosen.addEventListener("change", () => open(() => {}));
 document.getElementById("open-folder").addEventListener("change", ({ target }) => {
   const found = [...target.files].map((file) => [file.webkitRelativePath, file]);
-  openFiles(found.filter(([path]) => mayHoldJobs(path) && !path.split("/").slice(1).some(isNoise)));
+  openFiles(found.filter(([path]) => isWanted(path) && !path.split("/").slice(1).some(isNoise)));
   target.value = "";
 });
 // A file that was refused must not hide the text pasted after it, and may be chosen again once mended.

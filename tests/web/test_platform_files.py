@@ -172,3 +172,10 @@ def test_the_schedule_tab_shows_nothing_that_only_databricks_has(visitor, platfo
 def test_airflow_has_no_schedule_tab(visitor):
     response = visitor.client.get(f"{visitor.open(TASK_LIST)}/schedule")
     assert "does not simulate schedules on Airflow" in response.text
+
+
+@pytest.mark.parametrize(("ids", "name"), [(["extract", "clean", "publish"], "extract to publish"), (["one"], "one")])
+def test_a_pasted_list_of_airflow_tasks_is_named_by_its_ends(visitor, ids, name):
+    tasks = [{"task_id": key, "downstream_task_ids": ids[n + 1 : n + 2]} for n, key in enumerate(ids)]
+    visitor.open({"tasks": tasks[::-1], "total_entries": len(ids)})
+    assert [job.name for job in visitor.store.listing()] == [name]

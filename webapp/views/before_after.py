@@ -53,7 +53,8 @@ def make_fix(job_id: str) -> Response:
     bench.check_version()
     _, remedy = _fixable(bench)
     bench.edit(fixed(bench.job, remedy), remedy.label[0].lower() + remedy.label[1:])
-    return redirect(bench.url("check", task=None), 303)
+    url = bench.url("check", task=None)
+    return redirect(f"{url}{'&' if '?' in url else '?'}fixed=1", 303)
 
 
 @blueprint.get("/jobs/<job_id>/check/difference/<int:number>")

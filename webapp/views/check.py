@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from functools import cached_property
+from zlib import crc32
 
-from flask import Blueprint, abort, jsonify
+from flask import Blueprint, abort, jsonify, request
 from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
@@ -17,9 +18,9 @@ from webapp.diagram.looks import Look, design_looks
 from webapp.diagram.picture import Picture, card_id
 from webapp.engine.features import Feature
 from webapp.engine.wording import counted
-from webapp.formats.exporting import bundle_key
 from webapp.model.errors import BadInputError
 from webapp.views.bench import Action, Bench, Form
+from webapp.views.dismissed import dismissed_on_disk, names_of
 from webapp.views.job_actions import JOB_ACTIONS
 from webapp.views.navigation import download
 from webapp.views.versions import version_of, versions_of
@@ -27,6 +28,7 @@ from webapp.views.versions import version_of, versions_of
 blueprint = Blueprint("check", __name__)
 
 LENSES = {"findings": "Findings", "ask": "Ask", "heat": "Heat map", "versions": "Versions"}
+_SOLVED_FOR = {"findings": "findings", "ask": "answers", "heat": "heat", "versions": "differences"}
 GLYPHS = {"error": "circle-alert", "warning": "triangle-alert", "info": "lightbulb"}
 HEAT_STEPS = 4
 
@@ -42,20 +44,34 @@ class Check:
         self.task = bench.job.loops.get(bench.view.task or "", bench.view.task)
         self.drawn = bench.view.part(bench.job)
         self.fault = bench.link_fault
+        self.on_disk: dict[str, str] = {}
+        """Where the team's file dismisses each finding that it does."""
+        self.file_fault = ""
+        try:
+            self.on_disk = dismissed_on_disk(bench.saved)
+        except BadInputError as error:
+            self.file_fault = str(error)
         try:
             if not self.fault:
-                getattr(self, {"findings": "findings", "ask": "answers", "heat": "heat"}.get(self.lens, "differences"))
+                getattr(self, _SOLVED_FOR[self.lens])
         except BadInputError as error:
             self.fault = str(error)
 
+    def _is_dismissed(self, finding: Finding) -> bool:
+        return finding.id in self.on_disk or finding.id in self._bench.saved.content.dismissed
+
     @cached_property
     def findings(self) -> list[Finding]:
-        dismissed = self._bench.saved.content.dismissed
-        return [finding for finding in findings_of(self._bench.snapshot) if finding.id not in dismissed]
+        return [finding for finding in findings_of(self._bench.snapshot) if not self._is_dismissed(finding)]
 
     @property
     def dismissed(self) -> list[Finding]:
-        return [finding for finding in findings_of(self._bench.snapshot) if finding not in self.findings]
+        return [finding for finding in findings_of(self._bench.snapshot) if self._is_dismissed(finding)]
+
+    @property
+    def dismissed_here(self) -> list[Finding]:
+        """Those that the team's file does not have yet."""
+        return [finding for finding in self.dismissed if finding.id not in self.on_disk]
 
     @property
     def listed(self) -> list[Finding]:
@@ -148,7 +164,8 @@ def show(bench: Bench) -> Response:
     check = Check(bench)
     return bench.respond(
         "check/page.html",
-        f"check.{check.drawn.token}.{check.lens}",
+        # The team's file changes the cards without changing the job.
+        f"check.{check.drawn.token}.{check.lens}.{crc32(str(sorted(check.on_disk)).encode())}",
         check=check,
         drawn=check.drawn,
         rules=bench.rules,
@@ -159,7 +176,11 @@ def show(bench: Bench) -> Response:
 
 @blueprint.get("/jobs/<job_id>/check")
 def page(job_id: str) -> Response:
-    return show(Bench(job_id, "check"))
+    bench = Bench(job_id, "check")
+    if "fixed" in request.args and bench.saved.undo:
+        where = " It is not in your files yet: Changes shows the diff." if bench.has_changes else ""
+        bench.notices.append(f"Done: {bench.saved.undo}.{where}")
+    return show(bench)
 
 
 def toggle_dismissed(bench: Bench, form: Form) -> None:
@@ -194,5 +215,5 @@ def badges(job_id: str) -> Response:
 @blueprint.get("/jobs/<job_id>/check/dismissed")
 def dismissals(job_id: str) -> Response:
     bench = Bench(job_id, "check")
-    text = dismissals_text(bench.job.name or bundle_key(bench.saved.content.source), Check(bench).dismissed)
+    text = dismissals_text(names_of(bench.saved.content.source)[0], Check(bench).dismissed_here)
     return download(text.encode(), "dagplay-dismissed.yml", "application/yaml")

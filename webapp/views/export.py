@@ -9,17 +9,16 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from webapp.formats.changes import Change, as_patch, changes_between
-from webapp.formats.checkout import Checkout
 from webapp.formats.exporting import Export, exports_of, slug
-from webapp.formats.import_notes import imported_from
 from webapp.formats.platforms import FORMATS
 from webapp.formats.source import other_targets_changed
 from webapp.model.errors import BadInputError
-from webapp.store.importing import mark_written, place_of
+from webapp.store.importing import mark_written
 from webapp.store.jobs import with_source
 from webapp.views.bench import Bench
 from webapp.views.navigation import download
-from webapp.views.opening import checkout, landing, reopen
+from webapp.views.opening import landing, reopen
+from webapp.views.started_on import checkout_of, original_of
 
 blueprint = Blueprint("export", __name__)
 
@@ -33,12 +32,6 @@ def _changes(bench: Bench) -> list[Change]:
     return changes_between(bench.saved.base, bench.saved.content.source) if bench.saved.base else []
 
 
-def _original(bench: Bench) -> str:
-    """The platform's own file that the job was imported from, if it was."""
-    file = (bench.saved.base or bench.saved.content.source).files[0]
-    return imported_from(file.path, file.text)
-
-
 def _lacks(export: Export) -> list[str]:
     try:
         return export.lacks()
@@ -46,19 +39,11 @@ def _lacks(export: Export) -> list[str]:
         return [str(error)]
 
 
-def _checkout_of(bench: Bench) -> Checkout | None:
-    """Only files that this very process was started on are ever written."""
-    started_on = checkout()
-    if not started_on or place_of(bench.saved.origin) != str(started_on.folder):
-        return None
-    return started_on if started_on.has_root(_original(bench) or bench.saved.content.source.files[0].path) else None
-
-
 @blueprint.get("/jobs/<job_id>/export")
 def page(job_id: str) -> str:
     bench = Bench(job_id, "export")
-    changes, on_disk, base = _changes(bench), _checkout_of(bench), bench.saved.base
-    original = _original(bench)
+    changes, on_disk, base = _changes(bench), checkout_of(bench.saved), bench.saved.base
+    original = original_of(base or bench.saved.content.source)
     return render_template(
         "export.html",
         bench=bench,
@@ -76,8 +61,8 @@ def page(job_id: str) -> str:
 def save(job_id: str) -> Response:
     bench = Bench(job_id, "export")
     bench.check_version()
-    changes, on_disk = _changes(bench), _checkout_of(bench)
-    if original := _original(bench):
+    changes, on_disk = _changes(bench), checkout_of(bench.saved)
+    if original := original_of(bench.saved.base or bench.saved.content.source):
         raise BadInputError(f"The job was imported from {original}, which Dagplay never writes. Download it instead.")
     if not on_disk:
         raise BadInputError("Dagplay was not started on this job's files. Download the changes instead.")

@@ -3,17 +3,19 @@
 from math import inf
 from pathlib import PurePath
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from msgspec import Struct
+from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
+from webapp.check.dismissals import FILE_NAME
 from webapp.formats.checkout import Checkout
 from webapp.formats.document import MAX_FILE_BYTES, decode
 from webapp.formats.finding import choose_key
 from webapp.formats.opening import Opened, open_path, open_uploads
 from webapp.formats.recorded import Recorded, read_recorded
-from webapp.formats.source import SourceFile, locate
-from webapp.formats.trees import is_zip
+from webapp.formats.source import Source, SourceFile, job_of, locate, with_settings
+from webapp.formats.trees import is_zip, listed, unzipped
 from webapp.model.errors import BadInputError
 from webapp.store.archive import MAX_ARCHIVE_BYTES, import_archive, is_archive, read_archive
 from webapp.store.importing import Imported, Outcome, import_jobs, without_deleted
@@ -21,10 +23,12 @@ from webapp.store.recorded import import_run
 from webapp.store.tables import packed, unpacked
 from webapp.store.visitors import bytes_held, keep_report, last_report
 from webapp.views.access import is_owner, upload_limit
+from webapp.views.dismissed import dismiss_as_uploaded
 from webapp.views.hosting import hosting
 from webapp.views.loading import job_store
 from webapp.views.navigation import go_to
 from webapp.views.sharing import is_shared, open_shared
+from webapp.views.started_on import checkout, original_of
 
 blueprint = Blueprint("opening", __name__)
 
@@ -39,12 +43,6 @@ class Report(Struct, frozen=True):
     @property
     def clashes(self) -> set[str]:
         return {job.id for job in self.jobs if job.outcome == Outcome.CLASHED}
-
-
-def checkout() -> Checkout | None:
-    """The files that the app was started on, which are the owner's alone."""
-    found: Checkout | None = current_app.extensions.get("checkout")
-    return found if is_owner() else None
 
 
 def landing(report: Report, job_id: str | None = None) -> str:
@@ -67,27 +65,56 @@ def reopen(started_on: Checkout) -> Report:
 def open_files() -> Response:
     request.max_content_length = upload_limit(MAX_ARCHIVE_BYTES)
     uploads = {each.filename: each.read() for each in request.files.getlist("file") if each.filename}
-    pasted = not uploads
-    if pasted and (text := request.form.get("text", "")).strip():
-        uploads = {PASTED: text.replace("\r\n", "\n").encode()}
-    if not uploads:
-        raise BadInputError("Choose a file or a bundle's folder, or paste a job's JSON or YAML.")
-    name, content = next(iter(uploads.items()))
-    if len(uploads) == 1 and (address := _open_other(name, content)):
-        return go_to(address)
-    return go_to(take_in(open_uploads(uploads), name if len(uploads) == 1 else "These files", pasted=pasted))
+    if uploads:
+        return go_to(_open_uploaded(uploads))
+    if (text := request.form.get("text", "")).strip():
+        return go_to(_open_pasted(text.replace("\r\n", "\n").encode()))
+    raise BadInputError("Choose a file or a bundle's folder, or paste a job's JSON or YAML.")
 
 
-def take_in(
-    found: Opened | Recorded, name: str, job_name: str | None = None, retarget: bool = False, *, pasted: bool = False
-) -> str:
+def _open_uploaded(uploads: dict[str, bytes]) -> str:
+    main = {path: content for path, content in uploads.items() if PurePath(path).name != FILE_NAME}
+    if not main:
+        raise BadInputError(f"{FILE_NAME} holds no job. Open the folder that it is in.")
+    (name, content), is_alone = next(iter(main.items())), len(main) == 1
+    if is_alone and (address := _open_other(name, content)):
+        return address
+    opened = open_uploads(main)
+    jobs, problems = import_jobs(job_store(), opened, room=_room()), opened.problems
+    try:
+        tree = unzipped(content, name) if is_alone and is_zip(content) else listed(uploads, uploads.__getitem__)
+        dismiss_as_uploaded(job_store(), [job.id for job in jobs], tree)
+    except BadInputError as error:
+        problems = [*problems, str(error)]
+    return landing(Report(opened.bundle or (name if is_alone else "These files"), jobs, problems))
+
+
+def _open_pasted(content: bytes) -> str:
+    if address := _open_other(PASTED, content):
+        return address
+    opened = open_uploads({PASTED: content})
+    opened = replace(opened, sources=[_named(each) if original_of(each) else each for each in opened.sources])
+    jobs = import_jobs(job_store(), opened, pasted=True, room=_room())
+    return landing(Report(opened.bundle or PASTED, jobs, opened.problems))
+
+
+def _named(source: Source) -> Source:
+    """A format that has no name in it takes the file's, and a paste is no file. Its two ends tell it from others."""
+    job = job_of(source)
+    if job.name != PASTED:
+        return source
+    keys = list(job.tasks)
+    return with_settings(source, job.settings | {"name": " to ".join(dict.fromkeys((keys[0], keys[-1])))})
+
+
+def take_in(found: Opened | Recorded, name: str, job_name: str | None = None, retarget: bool = False) -> str:
     """Save what was found, and say where to go."""
     if isinstance(found, Recorded):
         job_id, run_id = import_run(job_store(), found)
         return url_for("runs.run", job_id=job_id, run_id=run_id)
     names = [(each.key, each.name, each.ids) for each in map(locate, found.sources)] if job_name else []
     chosen = choose_key(names, job_name) if job_name else None
-    jobs = import_jobs(job_store(), found, pasted=pasted, retarget=retarget, room=_room())
+    jobs = import_jobs(job_store(), found, retarget=retarget, room=_room())
     return landing(Report(found.bundle or name, jobs, found.problems), None if chosen is None else jobs[chosen].id)
 
 
@@ -123,6 +150,6 @@ def picker() -> Response | str:
     if kept is None:
         return redirect(url_for("home.page"))
     report = unpacked(kept, Report)
-    listed = {job.id: job for job in job_store().listing() if not job.deleted}
-    jobs = [(listed[job.id], job.outcome) for job in report.jobs if job.id in listed]
+    present = {job.id: job for job in job_store().listing() if not job.deleted}
+    jobs = [(present[job.id], job.outcome) for job in report.jobs if job.id in present]
     return render_template("picker.html", report=report, jobs=jobs)
