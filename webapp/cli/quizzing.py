@@ -1,23 +1,13 @@
 """The command that prints practice questions."""
 
 import secrets
-from collections.abc import Iterator
-from string import ascii_uppercase
-from typing import TYPE_CHECKING
 
 import click
 
-from webapp.cli.printing import print_json, table
+from webapp.cli.printing import print_json
 from webapp.cli.simulating import json_option
 from webapp.engine.platforms import DEFAULT_PLATFORM
-from webapp.formats.scenarios import scenario_from_text
-from webapp.formats.snapshot import linked
 from webapp.model.errors import BadInputError, suggestion
-from webapp.model.job import Task
-from webapp.model.times import span
-
-if TYPE_CHECKING:
-    from webapp.learn.question import Question
 
 MOST_QUESTIONS = 5000
 LARGEST_SEED = 10**14 - 1
@@ -38,6 +28,7 @@ def quiz(
 ) -> None:
     """Print practice questions, each on a job of its own."""
     # The generator would slow the start of every other command.
+    from webapp.cli.quiz_text import answered, asked
     from webapp.learn.generator import LEVELS, generate, question_id, topics
     from webapp.learn.plain import question_data
 
@@ -53,51 +44,6 @@ def quiz(
         return
     for number, question in enumerate(questions, 1):
         click.echo(click.style(f"Question {number}", bold=True) + f" ({LEVELS[question.level]})")
-        click.echo("\n".join([*_asked(question), *(_answered(question) if answers else ()), ""]))
+        click.echo("\n".join([*asked(question), *(answered(question) if answers else ()), ""]))
     if not answers:
         click.echo(f"For the answers, add {f'--seed {chosen} ' * (seed is None)}--answers.")
-
-
-def _settings(task: Task, question: "Question") -> str:
-    rules, gap = question.rulebook, question.gap if task.key in question.veiled else ""
-    parents = [
-        on.task_key + (f" ({'?' if gap == 'outcome' else on.outcome})" if on.outcome else "") for on in task.depends_on
-    ]
-    run_if = "?" if gap == "run_if" else rules.run_if[task.run_if].label * (task.run_if != rules.default_run_if)
-    remarks = [f"after {', '.join(parents)}"] * bool(parents) + [f"{rules.words.run_if}: {run_if}"] * bool(run_if)
-    return "; ".join(remarks + ["disabled"] * task.disabled)
-
-
-def _job_rows(question: "Question") -> Iterator[list[str]]:
-    """What the diagram would show."""
-    from webapp.learn.plain import shown_states
-
-    states, scripts = shown_states(question), scenario_from_text("scenario", question.scenario).tasks
-    for key, task in linked(question.snapshot).tasks.items():
-        row = [key, question.rulebook.task_type(task.kind).label]
-        if question.pause is not None:
-            row.append(question.rulebook.states[states[key]].label if key in states else "?")
-        if question.timed:
-            duration = scripts[key].duration if key in scripts else None
-            row.append(f"{span(duration)}{' each' * bool(task.for_each)}" if duration else "")
-        yield [*row, _settings(task, question)]
-
-
-def _asked(question: "Question") -> Iterator[str]:
-    from webapp.learn.plain import plain_givens
-
-    yield table(list(_job_rows(question)))
-    yield from plain_givens(question)
-    yield from (f"    {line}" for line in question.code.splitlines())
-    yield question.prompt
-    if question.form == "match":
-        yield from (f"  {number}. {item}" for number, item in enumerate(question.items, 1))
-    yield from (f"  {letter}) {option.text}" for letter, option in zip(ascii_uppercase, question.options, strict=False))
-
-
-def _answered(question: "Question") -> Iterator[str]:
-    picked = [f"{ascii_uppercase[position]}) {question.options[position].text}" for position in question.answer]
-    labels = {"paint": question.items, "match": range(1, len(picked) + 1)}.get(question.form)
-    picked = [f"{label}: {text}" for label, text in zip(labels, picked, strict=True)] if labels else picked
-    yield f"Answer: {(', then ' if question.form == 'order' else '; ').join(picked)}"
-    yield from (f"  {line}" for line in question.explanation)

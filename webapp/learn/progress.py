@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Annotated
 
@@ -93,8 +93,12 @@ class Progress:
         self._by_rule: dict[str, list[Answered]] = defaultdict(list)
         for answer in self.log:
             self._by_rule[answer.rule].append(answer)
-        self.rules = {rule: _standing(self._by_rule[rule], now) for rule in self._syllabus.tested}
         self._passed = {answer.checkpoint for answer in self.log if answer.right}
+
+    @cached_property
+    def rules(self) -> dict[str, Standing]:
+        """Most pages want only the log, the checkpoints or the puzzles, and need not wait for FSRS."""
+        return {rule: _standing(self._by_rule[rule], self.now) for rule in self._syllabus.tested}
 
     @property
     def mastered(self) -> list[str]:

@@ -17,13 +17,14 @@ from webapp.formats.source import Source, SourceFile
 from webapp.formats.trigger_reader import Origin
 from webapp.learn.sketch import Sketch
 from webapp.learn.themes import Theme
+from webapp.learn.world import MINUTE
 from webapp.model.calendar import NEW_FILE, OVERWRITTEN_FILE, TABLE_COMMIT, Occurrence, Plan
 from webapp.model.instants import DAY, WEEKDAYS, local, read_instant, time_of_day
 from webapp.model.job import Settings
 from webapp.model.times import span
 from webapp.model.trigger import FILE_ARRIVAL, SCHEDULE, TABLE_UPDATE, Trigger
 
-MINUTE, HOUR = 60, 3600
+HOUR = 60 * MINUTE
 MONDAY = read_instant("2027-01-11")
 QUIET, INTERVAL = "wait_after_last_change_seconds", "min_time_between_triggers_seconds"
 ZONES = {"America/New_York": -5, "America/Chicago": -6, "Europe/Berlin": 1, "Europe/Athens": 2, "Asia/Singapore": 8}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import RUN, WAIT, AllIn, AnyIn, Both, NoneIn, Row, Rules, RunIf, Table, Test, any_in, leaf
 from webapp.engine.selection import split_entry
-from webapp.learn.world import World
+from webapp.learn.world import World, rescripted
 from webapp.model.graph import parents_first
 from webapp.model.job import Dependency, Task
 from webapp.model.scenario import UNSCRIPTED, Intervention, Repair, Script
@@ -178,10 +178,6 @@ def scenario(changes: Callable[[World], dict[str, Any]]) -> Twist:
     return lambda true: true.varied(scenario=replace(true.scenario, **changes(true)))
 
 
-def _rescripted(true: World, scripts: dict[str, Script]) -> dict[str, Any]:
-    return {"tasks": Script(tasks=scripts).over(Script(tasks=true.scenario.tasks)).tasks}
-
-
 def _duration(task: Task, true: World) -> float:
     return true.scenario.tasks.get(task.key, UNSCRIPTED).duration or 0
 
@@ -274,31 +270,22 @@ def cancels_are_silent(true: World) -> World:
     )
 
 
+def false_fails(true: World) -> World:
+    false = [event.task for event in true.events if event.task and event.facts.get("outcome") == "false"]
+    return true.varied(scenario=rescripted(true.scenario, dict.fromkeys(false, Script(attempts=("fail",)))))
+
+
+def empty_fails(true: World) -> World:
+    empty = [event.task for event in true.events if event.task and event.reason == "loop-empty"]
+    failing = Script(inputs=[0], attempts=("fail",), duration=0)
+    return true.varied(scenario=rescripted(true.scenario, dict.fromkeys(empty, failing)))
+
+
 deselecting_disables = scenario(
     lambda true: {"only": None, "disable": tuple(key for key, state in true.states.items() if state == DESELECTED)}
 )
 plus_reversed = scenario(
     lambda true: {"only": true.scenario.only and tuple(_flipped_plus(entry, true) for entry in true.scenario.only)}
-)
-false_fails = scenario(
-    lambda true: _rescripted(
-        true,
-        {
-            event.task: Script(attempts=("fail",))
-            for event in true.events
-            if event.task and event.facts.get("outcome") == "false"
-        },
-    )
-)
-empty_fails = scenario(
-    lambda true: _rescripted(
-        true,
-        {
-            event.task: Script(inputs=[0], attempts=("fail",), duration=0)
-            for event in true.events
-            if event.task and event.reason == "loop-empty"
-        },
-    )
 )
 failure_loses_values = scenario(
     lambda true: {

@@ -11,10 +11,15 @@ from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
 from webapp.engine.simulate import simulate
 from webapp.model.job import Job
-from webapp.model.scenario import Scenario
+from webapp.model.scenario import Scenario, Script
 from webapp.model.trace import Event, Trace
 
 MINUTE = 60
+
+
+def rescripted(scenario: Scenario, scripts: dict[str, Script]) -> Scenario:
+    """Whatever `scripts` leave unsaid stays as it was."""
+    return replace(scenario, tasks=Script(tasks=scripts).over(Script(tasks=scenario.tasks)).tasks)
 
 
 class World:
@@ -44,6 +49,10 @@ class World:
 
     def states_at(self, step: int) -> dict[str, str]:
         return {key: self.history.state(key, step) for key in self.job.tasks}
+
+    def end_of_instant(self, time: float) -> int:
+        """The last step that has happened by this time."""
+        return max(step for step, event in enumerate(self.events) if event.time <= time)
 
     def events_of(self, key: str) -> list[Event]:
         """The task's own steps, over all passes."""

@@ -4,6 +4,7 @@ from itertools import accumulate, combinations
 
 from webapp.engine.wording import counted, names
 from webapp.learn.asking import Material
+from webapp.learn.givens import retries_in_words
 from webapp.learn.question import Option, Question
 from webapp.learn.refusal import require
 from webapp.learn.telling import fate, outcome_of_run, timetable
@@ -90,7 +91,7 @@ def iterations(material: Material) -> Question:
 def attempts(material: Material) -> Question:
     key, true = material.star, material.true
     made, retries = len(true.starts(key)), material.job.tasks[key].max_retries
-    allowed = f"With {retries} {'retry' if retries == 1 else 'retries'}, {key} may make {retries + 1} attempts."
+    allowed = f"With {retries_in_words(retries)}, {key} may make {retries + 1} attempts."
     return material.choice(
         "attempts",
         lambda world: len(world.starts(key)),

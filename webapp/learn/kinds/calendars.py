@@ -13,7 +13,8 @@ from webapp.learn.pipelines import Pipeline
 from webapp.learn.question import Option, Question, Wrong
 from webapp.learn.refusal import UnsuitableError, require
 from webapp.learn.sketch import Sketch
-from webapp.learn.timetables import HOUR, MINUTE, Timetable, moment, settings_in_words
+from webapp.learn.timetables import HOUR, Timetable, moment, settings_in_words
+from webapp.learn.world import MINUTE
 from webapp.model.calendar import Calendar, CalendarRun
 from webapp.model.instants import DAY
 from webapp.model.scenario import Scenario

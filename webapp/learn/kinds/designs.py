@@ -30,6 +30,15 @@ class Demand(Struct, frozen=True):
     wanted: str
 
 
+def demand_to_run(key: str, scenario: Scenario, runs: bool, circumstance: str) -> Demand:
+    """That a task runs in this scenario, or that it does not."""
+
+    def told(ran: bool) -> str:
+        return f"{key} {'runs' if ran else 'does not run'} {circumstance}"
+
+    return Demand(scenario, lambda world: told(bool(world.starts(key))), told(runs))
+
+
 class Gap(Struct, frozen=True):
     """A setting of one task, and what is demanded of it."""
 
@@ -124,19 +133,13 @@ def _two_parents(job: Pipeline, room: int) -> list[str]:
 def _need_gap(job: Pipeline, need: Need, parents: Sequence[str], candidates: Sequence[str]) -> Gap:
     key, (a, b) = job.add(job.free_name(need.names), parents), parents
 
-    def demand(scenario: Scenario, runs: bool, when: str) -> Demand:
-        def told(ran: bool) -> str:
-            return f"{key} {'runs' if ran else 'does not run'} when {when}"
-
-        return Demand(scenario, lambda world: told(bool(world.starts(key))), told(runs))
-
     cases = {(a,): f"only {a} fails", (b,): f"only {b} fails", (a, b): "both fail", (): "both succeed"}
     demands = [
-        demand(Scenario(tasks=dict.fromkeys(failed, FAILS)), need.runs(len(failed)), when)
+        demand_to_run(key, Scenario(tasks=dict.fromkeys(failed, FAILS)), need.runs(len(failed)), f"when {when}")
         for failed, when in cases.items()
     ]
     if need.while_disabled is not None:
-        demands.insert(0, demand(Scenario(disable=(b,)), need.while_disabled, f"{b} is disabled"))
+        demands.insert(0, demand_to_run(key, Scenario(disable=(b,)), need.while_disabled, f"when {b} is disabled"))
     wording = job.rng.choice(need.wordings).format(task=key, a=a, b=b)
     return Gap(key, ["run_if"], candidates, demands, wording, need.rule)
 

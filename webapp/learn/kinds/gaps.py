@@ -9,7 +9,7 @@ from webapp.engine.wording import counted
 from webapp.formats.writing import block_yaml
 from webapp.learn import situations
 from webapp.learn.asking import OPTIONS, balanced
-from webapp.learn.kinds.designs import Demand, Gap, ask_setting, run_if_gap
+from webapp.learn.kinds.designs import Demand, Gap, ask_setting, demand_to_run, run_if_gap
 from webapp.learn.pipelines import PLAIN, Pipeline, Stage
 from webapp.learn.question import Option, Question
 from webapp.learn.refusal import require
@@ -90,11 +90,8 @@ def _outcome_gap(job: Pipeline) -> Gap:
     job.add(key, [(condition, "true")], stage=Stage.CLOSED)
 
     def demand(rows: int) -> Demand:
-        def told(ran: bool) -> str:
-            return f"{key} {'runs' if ran else 'does not run'} for {rows} rows"
-
         scenario = Scenario(tasks={supplier: Script(values={"new_rows": rows})})
-        return Demand(scenario, lambda world: told(bool(world.starts(key))), told((rows < limit) == few))
+        return demand_to_run(key, scenario, (rows < limit) == few, f"for {rows} rows")
 
     symbol = rules_for().policies.operators[op].symbol
     need = (

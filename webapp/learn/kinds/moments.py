@@ -33,10 +33,6 @@ def _move(world: World, key: str, time: float) -> str:
     return judged[0].state if judged else s.BLOCKED
 
 
-def _end_of_instant(world: World, time: float) -> int:
-    return max(step for step, event in enumerate(world.events) if event.time <= time)
-
-
 def move_option(material: Material, move: str) -> Option:
     if move in s.GOING:
         return Option("It starts running" if move == s.RUNNING else "It goes on waiting", move)
@@ -51,7 +47,7 @@ def next_move(material: Material) -> Question:
     true = material.true
 
     def parents(world: World, key: str, time: float) -> list[str]:
-        last = _end_of_instant(world, time)
+        last = world.end_of_instant(time)
         return [world.history.state(parent, last) for parent in world.job.parents[key]]
 
     def probe(world: World, moment: tuple[int, str]) -> str | None:
@@ -74,7 +70,7 @@ def next_move(material: Material) -> Question:
     step, key = material.pick(sorted(judged + waiting), probe)
     edges = true.job.tasks[key].depends_on
     require(material.level == 1 or len(edges) > 1 or edges[0].outcome or true.job.tasks[key].run_if not in PLAIN)
-    last = _end_of_instant(true, true.events[step].time)
+    last = true.end_of_instant(true.events[step].time)
     told = next(iter(true.history.this_pass(key, last)), step)
     return material.choice(
         "next",
@@ -107,7 +103,7 @@ def starts_now(material: Material) -> Question:
     step = material.pick([0] * (material.level == 1) + _pauses(true), probe)
     blocked = [key for key, state in true.states_at(step).items() if state == s.BLOCKED]
     require(len(blocked) > 2)
-    last = _end_of_instant(true, true.events[step].time)
+    last = true.end_of_instant(true.events[step].time)
     concerned = sorted(
         (next(iter(true.history.this_pass(key, last)), last), key)
         for key in blocked

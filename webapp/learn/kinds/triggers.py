@@ -17,7 +17,6 @@ from webapp.learn.themes import Theme
 from webapp.learn.timetables import (
     HOUR,
     INTERVAL,
-    MINUTE,
     QUIET,
     Timetable,
     events_in_words,
@@ -28,6 +27,7 @@ from webapp.learn.timetables import (
     on_tables,
     tables_of,
 )
+from webapp.learn.world import MINUTE
 from webapp.model.calendar import NEW_FILE, OVERWRITTEN_FILE, TABLE_COMMIT, Occurrence, Plan
 from webapp.model.job import Settings
 from webapp.model.scenario import Scenario

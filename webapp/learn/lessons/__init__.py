@@ -2,16 +2,16 @@
 
 import json
 from functools import cache
-from importlib.resources import files
 
 import msgspec
 from msgspec import Struct
 
-from webapp.formats.document import Document
+from webapp.formats.document import Field
 from webapp.formats.scenarios import read_scenario
 from webapp.formats.snapshot import Member, Snapshot
 from webapp.formats.source import Source, SourceFile, jobs_in
 from webapp.formats.writing import block_yaml
+from webapp.learn.numbered import numbered_files
 from webapp.model.job import Settings
 from webapp.model.scenario import Scenario
 
@@ -53,39 +53,36 @@ class Lesson(Struct, frozen=True):
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """In teaching order, by the file's name without its number and ending."""
-    found = {}
-    entries = sorted(
-        (entry for entry in files(__name__).iterdir() if entry.name.endswith(".yml")), key=lambda entry: entry.name
+    """In teaching order, by id."""
+    return {name: _lesson(number, name, root) for number, name, root in numbered_files(__name__)}
+
+
+def _lesson(number: int, name: str, root: Field) -> Lesson:
+    return Lesson(
+        id=name,
+        number=number,
+        title=root["title"].text(),
+        summary=root["summary"].text(),
+        rules=tuple(root["rules"].data()),
+        text=tuple(root["text"].data()),
+        snapshot=_snapshot(name, root["jobs"].data(), {}),
+        experiments=tuple(_experiment(name, root["jobs"], each) for each in root["experiments"].items()),
+        checkpoints=msgspec.convert(root["checkpoints"].data(), tuple[Checkpoint, ...]),
     )
-    for number, entry in enumerate(entries, 1):
-        name = entry.name.removesuffix(".yml").partition("_")[2].replace("_", "-")
-        root = Document(entry.name, entry.read_text(encoding="utf-8")).root
-        experiments = tuple(
-            Experiment(
-                each["label"].text(),
-                each["notice"].text(),
-                each["task"].text("") or None,
-                read_scenario(each["scenario"]),
-                each["run_if"].data() or {},
-                each["expect"].data(),
-                json.dumps(each["plan"].data(("from", "to", "at"))) if each["plan"] else "",
-                _snapshot(name, root["jobs"].data(), each["settings"].data() or {}) if each["plan"] else (),
-            )
-            for each in root["experiments"].items()
-        )
-        found[name] = Lesson(
-            name,
-            number,
-            root["title"].text(),
-            root["summary"].text(),
-            tuple(root["rules"].data()),
-            tuple(root["text"].data()),
-            _snapshot(name, root["jobs"].data(), {}),
-            experiments,
-            msgspec.convert(root["checkpoints"].data(), tuple[Checkpoint, ...]),
-        )
-    return found
+
+
+def _experiment(name: str, jobs: Field, written: Field) -> Experiment:
+    plan = written["plan"]
+    return Experiment(
+        label=written["label"].text(),
+        notice=written["notice"].text(),
+        task=written["task"].text("") or None,
+        scenario=read_scenario(written["scenario"]),
+        run_if=written["run_if"].data() or {},
+        expect=written["expect"].data(),
+        plan=json.dumps(plan.data(("from", "to", "at"))) if plan else "",
+        snapshot=_snapshot(name, jobs.data(), written["settings"].data() or {}) if plan else (),
+    )
 
 
 def _snapshot(name: str, jobs: dict[str, Settings], changes: Settings) -> Snapshot:

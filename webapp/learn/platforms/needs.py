@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.learn.asking import OPTIONS, placed
-from webapp.learn.kinds.designs import Demand, Gap, ask_setting
+from webapp.learn.kinds.designs import Demand, Gap, ask_setting, demand_to_run
 from webapp.learn.misconceptions import Misconception
 from webapp.learn.pipelines import Pipeline
 from webapp.learn.platforms.graphs import Graph, Optional, merged
@@ -76,12 +76,7 @@ def _demands(need: Need, key: str, a: Optional, b: Optional, skipped: str) -> li
 
     def on_endings(x: str, y: str) -> Demand:
         when = f"both {verbs[x][1]}" if x == y else f"{a.key} {verbs[x][0]} and {b.key} {verbs[y][0]}"
-
-        def told(ran: bool) -> str:
-            return f"{key} {'runs' if ran else 'does not run'} when {when}"
-
-        scenario = merged(_ending(a, x), _ending(b, y))
-        return Demand(scenario, lambda world: told(bool(world.starts(key))), told(_must_run(need, (x, y))))
+        return demand_to_run(key, merged(_ending(a, x), _ending(b, y)), _must_run(need, (x, y)), f"when {when}")
 
     def on_timing(letter: str) -> Demand:
         def told(early: bool) -> str:

@@ -2,14 +2,14 @@
 
 import re
 from functools import cache
-from importlib.resources import files
 
 import msgspec
 from msgspec import Struct
 
-from webapp.formats.document import Document
+from webapp.formats.document import Field
 from webapp.formats.source import Source, SourceFile, job_of
 from webapp.formats.writing import block_yaml
+from webapp.learn.numbered import numbered_files
 from webapp.learn.puzzles.claims import Claim, read_claim
 from webapp.learn.puzzles.values import Value
 from webapp.model.job import Job
@@ -55,19 +55,17 @@ class Puzzle(Struct, frozen=True, eq=False):
 
 @cache
 def puzzles() -> dict[str, Puzzle]:
-    """From easy to hard, by the file's name without its number and ending."""
-    names = sorted(entry.name for entry in files(__name__).iterdir() if entry.name.endswith(".yml"))
-    return {puzzle.id: puzzle for puzzle in map(_read, names, range(1, len(names) + 1))}
+    """From easy to hard, by id."""
+    return {name: _puzzle(number, name, root) for number, name, root in numbered_files(__name__)}
 
 
 def puzzle_marked(mark: str | None) -> Puzzle | None:
     return puzzles().get(mark.removeprefix(MARK)) if mark and mark.startswith(MARK) else None
 
 
-def _read(name: str, number: int) -> Puzzle:
-    root = Document(name, files(__name__).joinpath(name).read_text(encoding="utf-8")).root
+def _puzzle(number: int, name: str, root: Field) -> Puzzle:
     return Puzzle(
-        id=name.removesuffix(".yml").partition("_")[2].replace("_", "-"),
+        id=name,
         number=number,
         title=root["title"].text(),
         level=root["level"].text(),

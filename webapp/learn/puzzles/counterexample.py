@@ -12,7 +12,7 @@ from webapp.engine.references import references_in
 from webapp.engine.wording import names
 from webapp.learn.puzzles.claims import Claim
 from webapp.learn.puzzles.values import Value
-from webapp.learn.world import World
+from webapp.learn.world import World, rescripted
 from webapp.model.scenario import DEFAULT_DURATION, Scenario, Script
 
 
@@ -36,7 +36,7 @@ def counterexample(
         if path[0] == "job":
             scenario = replace(scenario, parameters=scenario.parameters | {path[2]: text})
         elif witness.example(behaviour.started[path[1]]):
-            scenario = _scripted(scenario, path[1], Script(values={path[3]: typed(text)}))
+            scenario = rescripted(scenario, {path[1]: Script(values={path[3]: typed(text)})})
         else:
             continue
         givens.append(f"`{name}` is `{text}`")
@@ -45,14 +45,10 @@ def counterexample(
         return None
     if claim.fact == "after" and not _overtakes(world, *claim.about):
         slow = claim.about[1]
-        world = World(world.job, _scripted(scenario, slow, Script(duration=world.trace.end + DEFAULT_DURATION)))
+        world = World(world.job, rescripted(scenario, {slow: Script(duration=world.trace.end + DEFAULT_DURATION)}))
         givens.append(f"{slow} is slow")
     happening, task = _happening(world, claim)
     return Counterexample(f"When {names(givens)}, {happening}.", world.scenario, task)
-
-
-def _scripted(scenario: Scenario, key: str, script: Script) -> Scenario:
-    return replace(scenario, tasks=Script(tasks={key: script}).over(Script(tasks=scenario.tasks)).tasks)
 
 
 def _overtakes(world: World, second: str, first: str) -> bool:

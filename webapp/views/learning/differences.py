@@ -5,10 +5,9 @@ from werkzeug.wrappers import Response
 
 from webapp.diagram.looks import design_looks
 from webapp.diagram.picture import Picture, picture_of
-from webapp.formats.scenarios import scenario_text
 from webapp.learn.platforms.differences import Step, differences
+from webapp.views.learning.designer import open_lesson
 from webapp.views.learning.exhibit import Exhibit
-from webapp.views.learning.feedback import open_in_designer
 
 blueprint = Blueprint("differences", __name__, url_prefix="/learn/differences")
 
@@ -55,4 +54,4 @@ def present() -> str:
 def design() -> Response:
     step = differences().steps[_number() - 1]
     side = step.sides.get(request.args.get("platform", "")) or abort(404, "This step is not shown on that platform.")
-    return open_in_designer(side.snapshot, scenario_text(side.world.scenario), "From the lesson", step.task)
+    return open_lesson(side.snapshot, side.world.scenario, step.task)

@@ -2,35 +2,18 @@
 
 from functools import cached_property
 
-from flask import redirect, url_for
-from werkzeug.wrappers import Response
-
 from webapp.diagram.picture import card_id
-from webapp.formats.snapshot import Snapshot
 from webapp.learn.lessons import Lesson
 from webapp.learn.platforms import belief_behind, syllabus_of
 from webapp.learn.question import Answer, Option, Question
 from webapp.learn.sketch import calendar_in
 from webapp.model.calendar import Calendar
 from webapp.model.states import BLOCKED
-from webapp.store.jobs import NamedScenario
-from webapp.store.snapshot import save_snapshot
-from webapp.views.bench import stored_scenario
 from webapp.views.learning.exhibit import Exhibit, world_of
-from webapp.views.loading import job_store
-from webapp.views.view import View
 
 
 def lesson_on(rule: str, platform: str) -> Lesson | None:
     return next((lesson for lesson in syllabus_of(platform).lessons().values() if rule in lesson.rules), None)
-
-
-def open_in_designer(snapshot: Snapshot, scenario: str, name: str, task: str | None, plan: str = "") -> Response:
-    job_id = save_snapshot(job_store(), snapshot, (NamedScenario(name, scenario),))
-    if plan:
-        return redirect(url_for("schedule.page", job_id=job_id, plan=plan), 303)
-    query = View(task=task, scenario=stored_scenario(scenario)).query()
-    return redirect(f"{url_for('design.page', job_id=job_id)}?{query}", 303)
 
 
 class Feedback:
@@ -85,7 +68,7 @@ class Feedback:
             time = world.events[question.pause].time
             if task and own and question.options[question.answer[0]].state != BLOCKED:
                 time = world.events[own[0]].time
-            step = max(later for later, event in enumerate(world.events) if event.time <= time)
+            step = world.end_of_instant(time)
         return Exhibit(world, task, step)
 
     @property

@@ -14,8 +14,8 @@ from webapp.learn.lessons import Lesson, lessons
 from webapp.learn.sketch import calendar_in
 from webapp.learn.world import World
 from webapp.model.scenario import UNSCRIPTED, Scenario
+from webapp.views.learning.designer import open_lesson
 from webapp.views.learning.exhibit import Exhibit, world_of
-from webapp.views.learning.feedback import open_in_designer
 from webapp.views.learning.learner import current_progress
 from webapp.views.view import read_view
 
@@ -48,15 +48,14 @@ class Lab:
             world_of(self.snapshot, scenario_text(self.scenario)), task if task in self.job.tasks else None
         )
 
-    def url(self, task: str | None, scenario: Scenario | None = None, run_if: str = "", to: str = ".lesson") -> str:
+    def url(self, task: str | None, scenario: Scenario | None = None, to: str = ".lesson") -> str:
         if self.calendar:
             return url_for(to, name=self._lesson.id) + f"?try={self.number}"
-        changed = self.run_if | ({task: run_if} if task and run_if else {})
         return url_for(
             to,
             name=self._lesson.id,
             scenario=scenario_text(self.scenario if scenario is None else scenario),
-            run_if=[f"{key}:{value}" for key, value in changed.items()],
+            run_if=[f"{key}:{value}" for key, value in self.run_if.items()],
             task=task,
         )
 
@@ -122,4 +121,4 @@ def lesson(name: str) -> str:
 @blueprint.post("/learn/<name>/design")
 def design(name: str) -> Response:
     lab = Lab(_named(name))
-    return open_in_designer(lab.snapshot, scenario_text(lab.scenario), "From the lesson", lab.exhibit.task, lab.plan)
+    return open_lesson(lab.snapshot, lab.scenario, lab.exhibit.task, lab.plan)

@@ -9,9 +9,9 @@ from werkzeug.wrappers import Response
 
 from webapp.learn.lessons import lessons
 from webapp.learn.mock_test import PULSE, MockTest, Sitting, draw_questions
-from webapp.learn.platforms import kind_label
 from webapp.learn.question import Question
-from webapp.views.learning.feedback import Feedback, open_in_designer
+from webapp.views.learning.designer import open_question
+from webapp.views.learning.feedback import Feedback
 from webapp.views.learning.learner import progress_store
 from webapp.views.learning.posing import Pose
 
@@ -20,6 +20,10 @@ blueprint = Blueprint("mock_tests", __name__)
 
 def _missing() -> NoReturn:
     abort(404, "There is no such mock test here.")
+
+
+def _test(test_id: str) -> MockTest:
+    return progress_store().test(test_id) or _missing()
 
 
 def _question(test: MockTest, number: int) -> Question:
@@ -37,7 +41,7 @@ def start() -> Response:
 
 @blueprint.get("/mock-tests/<test_id>")
 def page(test_id: str) -> str:
-    test = progress_store().test(test_id) or _missing()
+    test = _test(test_id)
     if test.sitting.score is None:
         return render_template("learn/handing_in.html", test=test, pulse=PULSE)
     feedbacks = list(map(Feedback, test.questions, test.sitting.given))
@@ -48,7 +52,7 @@ def page(test_id: str) -> str:
 
 @blueprint.get("/mock-tests/<test_id>/<int:number>")
 def question(test_id: str, number: int) -> str:
-    test = progress_store().test(test_id) or _missing()
+    test = _test(test_id)
     asked, given = _question(test, number), test.sitting.given[number - 1]
     over = test.sitting.score is not None
     return render_template(
@@ -58,7 +62,6 @@ def question(test_id: str, number: int) -> str:
         pulse=PULSE,
         question=asked,
         given=given,
-        kind=kind_label(asked.kind, asked.platform),
         pose=None if over else Pose(asked),
         feedback=Feedback(asked, given, "right" in request.args) if over else None,
     )
@@ -86,8 +89,7 @@ def flag(test_id: str, number: int) -> Response:
 
 @blueprint.post("/mock-tests/<test_id>/<int:number>/design")
 def design(test_id: str, number: int) -> Response:
-    asked = _question(progress_store().test(test_id) or _missing(), number)
-    return open_in_designer(asked.snapshot, asked.scenario, "The question", asked.task, asked.plan)
+    return open_question(_question(_test(test_id), number))
 
 
 @blueprint.post("/mock-tests/<test_id>/pulse")

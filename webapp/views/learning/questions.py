@@ -17,7 +17,8 @@ from webapp.learn.question import Question
 from webapp.learn.tracks import Track, next_question
 from webapp.model.errors import BadInputError
 from webapp.views.bench import Bench
-from webapp.views.learning.feedback import Feedback, open_in_designer
+from webapp.views.learning.designer import open_question
+from webapp.views.learning.feedback import Feedback
 from webapp.views.learning.learner import current_progress, progress_store
 from webapp.views.learning.posing import Pose
 from webapp.views.navigation import go_to
@@ -42,6 +43,10 @@ def _query(track: Track) -> dict[str, Any]:
     return query
 
 
+def _practice(track: Track, done: str | None = None) -> str:
+    return url_for("practice.page", done=done, platform=_query(track).get("platform"))
+
+
 def _load(question_id: str) -> Question:
     if question_id.startswith(MADE):
         made = progress_store().question(question_id.removeprefix(MADE)) or abort(
@@ -56,7 +61,7 @@ def go_on() -> Response:
     track = _track()
     question = next_question(track, current_progress(track.platform), Random())
     if question is None:
-        return redirect(url_for("practice.page", done=track.plan, platform=_query(track).get("platform")), 303)
+        return redirect(_practice(track, done=track.plan), 303)
     return redirect(url_for(".page", question_id=question.id, **_query(track)), 303)
 
 
@@ -64,7 +69,7 @@ def _onward(track: Track, question: Question, is_right: bool) -> tuple[str, str]
     """The label and the address of the way on."""
     lesson = track.taught
     if question.id.startswith(MADE):
-        return "More practice", url_for("practice.page", platform=_query(track).get("platform"))
+        return "More practice", _practice(track)
     if not lesson or track.plan != "checkpoints":
         return "Next question", url_for(".go_on", **_query(track))
     if not is_right:
@@ -84,7 +89,7 @@ def page(question_id: str) -> str:
         "learn/question.html",
         question=question,
         track=track,
-        practice=url_for("practice.page", platform=_query(track).get("platform")),
+        practice=_practice(track),
         kind=kind_label(question.kind, question.platform),
         level=None if question_id.startswith(MADE) else LEVELS[question.level],
         pose=None if feedback else Pose(question),
@@ -110,8 +115,7 @@ def answer(question_id: str) -> Response:
 
 @blueprint.post("/questions/<question_id>/design")
 def design(question_id: str) -> Response:
-    question = _load(question_id)
-    return open_in_designer(question.snapshot, question.scenario, "The question", question.task, question.plan)
+    return open_question(_load(question_id))
 
 
 @blueprint.post("/questions/<question_id>/delete")
