@@ -163,8 +163,6 @@ function lie() {
 }
 let lay = lie();
 events.addEventListener("drawn", ({ detail: job }) => {
-  // Those who keep the cards' places must forget them before anything moves.
-  events.dispatchEvent(new Event("redrawn"));
   // The task that a part lies around can be renamed, which is no reason to move.
   if (lay !== lie() || job.values.do === "show-part" || (fitted && !insisted)) arrive();
   else if (fitted) fit();

@@ -25,11 +25,6 @@ function adjust() {
   }
 }
 
-function redraw() {
-  boxes = null;
-  adjust();
-}
-
 canvas.addEventListener("pointermove", ({ target, clientX, clientY, buttons }) => {
   const card = scale() < DISTANCES.distant && !buttons && target.closest(".card");
   tip.hidden = !card;
@@ -43,6 +38,9 @@ for (const name of ["pointerleave", "wheel"]) {
   canvas.addEventListener(name, () => tip.toggleAttribute("hidden", true), { capture: true, passive: true });
 }
 
-events.addEventListener("moved", adjust);
-events.addEventListener("redrawn", redraw);
-redraw();
+events.addEventListener("patched", () => {
+  boxes = null;
+});
+for (const name of ["moved", "drawn"]) events.addEventListener(name, adjust);
+adjust();
+document.body.classList.add("placed");

@@ -109,7 +109,7 @@ events.addEventListener("stepped", ({ detail: elements }) => {
   for (const each of elements) if (each.matches(".card")) changed.add(each);
   redraw();
 });
-for (const name of ["redrawn", "sifted"]) events.addEventListener(name, startAgain);
+for (const name of ["patched", "sifted"]) events.addEventListener(name, startAgain);
 
 function recolour() {
   inks = {};

@@ -1,6 +1,7 @@
 // The transport of a replay: one playhead for the graph, the timeline and the drawer.
 
-import { changesBetween, clock, dress } from "./reel.js";
+import { graph } from "./canvas.js";
+import { changesBetween, clock, dress, dressAll, write } from "./reel.js";
 import { events, follow, workbench, writeAddress } from "./requests.js";
 import { scrollWithin } from "./selection.js";
 
@@ -26,7 +27,7 @@ function showTime(seconds) {
   time = seconds;
   // Most steps share their time with the one before, and setting what is already so would still repaint it.
   const [playhead, x] = [byId("playhead"), `${(100 * time) / byId("transport").dataset.length}%`];
-  if (byId("clock").textContent !== clock(time)) byId("clock").textContent = clock(time);
+  write(byId("clock"), clock(time));
   if (playhead && playhead.getAttribute("x") !== x) playhead.setAttribute("x", x);
 }
 
@@ -111,9 +112,12 @@ function seek(target, seconds) {
   moved();
 }
 
+function readReel() {
+  reel = byId("reel") && JSON.parse(byId("reel").textContent);
+}
+
 function load(job) {
   const shown = { step, time };
-  reel = byId("reel") && JSON.parse(byId("reel").textContent);
   if (!reel) return;
   step = Number(byId("transport").dataset.step);
   showStep(step);
@@ -164,10 +168,15 @@ events.addEventListener("sending", () => {
   settle();
   document.body.classList.remove("seeking");
 });
+events.addEventListener("patched", () => {
+  readReel();
+  if (reel) dressAll(graph(), reel, Number(byId("transport").dataset.step));
+});
 events.addEventListener("drawn", ({ detail: job }) => load(job));
 events.addEventListener("shown", () => {
   document.body.classList.toggle("seeking", Boolean(settling));
   const row = byId("panel")?.querySelector("[aria-current]");
   if (row) scrollWithin(row);
 });
+readReel();
 load();

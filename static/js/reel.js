@@ -1,11 +1,24 @@
 // The frames that the server made of a trace. They hold no rule, only which look follows which.
 
+/** Setting what is already so would still have it laid out and painted again. */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export function dress(element, [state, word, glyph, note]) {
-  element.dataset.state = state;
+  if ((element.getAttribute("data-state") ?? "") !== state) element.setAttribute("data-state", state);
   if (!glyph) return;
-  element.querySelector(".glyph").setAttribute("href", `#i-${glyph}`);
-  element.querySelector(".word").textContent = word;
-  element.querySelector(".note").textContent = note;
+  const icon = element.querySelector(".glyph");
+  if (icon.getAttribute("href") !== `#i-${glyph}`) icon.setAttribute("href", `#i-${glyph}`);
+  write(element.querySelector(".word"), word);
+  write(element.querySelector(".note"), note);
+}
+
+/** Gives every card and edge its look at a step, whatever it showed before. */
+export function dressAll(graph, reel, step) {
+  const looks = changesBetween(reel, -1, step);
+  for (const card of graph.querySelectorAll(".card")) dress(card, looks.get(card.id) ?? reel.opening);
+  for (const edge of graph.querySelectorAll(".edge")) dress(edge, looks.get(edge.id) ?? [""]);
 }
 
 /** The look, by id, of each card and edge that changes between two steps. */

@@ -29,7 +29,8 @@ function noteRenames(pairs) {
 
 /**
  * Tells the other modules: `sending` before a change is queued, `due` when its turn has come and it can still be
- * altered, `drawn` after the whole workbench, and `shown` after any answer.
+ * altered, `drawn` after the whole workbench, and `shown` after any answer. `patched` comes just before `drawn`, for
+ * putting right the layers of the graph that were not sent again.
  */
 export const events = new EventTarget();
 const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
@@ -109,6 +110,8 @@ document.addEventListener("htmx:before:request", (event) => {
   const { version, token } = workbench().dataset;
   if (job.changes?.task) job.changes.task = current(job.changes.task);
   request.action = addressWith(job.moment?.() ?? job.changes ?? {}, job.path);
+  const layers = [...workbench().querySelectorAll("#graph > [data-digest]")];
+  request.headers["Dagplay-Layers"] = layers.map((layer) => layer.dataset.digest).join(" ");
   if (job.method === "POST") {
     request.body.set("version", version);
     for (const name of ["task", "parent"]) {
@@ -137,7 +140,10 @@ document.addEventListener("htmx:after:swap", (event) => {
   } else if (job.method === "POST") {
     clearErrors();
   }
-  if (response.headers.has("HX-Push-Url") || response.headers.has("HX-Replace-Url")) announce("drawn", job);
+  if (response.headers.has("HX-Push-Url") || response.headers.has("HX-Replace-Url")) {
+    announce("patched");
+    announce("drawn", job);
+  }
   announce("shown", job);
 });
 

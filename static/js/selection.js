@@ -8,9 +8,6 @@ import { act, events, look, workbench } from "./requests.js";
 const canvas = document.getElementById("canvas");
 let known = null;
 export const cards = () => (known ??= [...graph().querySelectorAll(".card")]);
-events.addEventListener("redrawn", () => {
-  known = null;
-});
 export const selectedCard = () => graph().querySelector(".card.selected");
 export const cardOf = (key) => graph().querySelector(`.card[data-task="${CSS.escape(key)}"]`);
 
@@ -26,10 +23,12 @@ function mark(card, edge) {
     each.classList.remove("selected", "near");
   }
   edge?.classList.add("selected");
+  // The graph is one stop for the Tab key.
+  const stops = [...graph().querySelectorAll('[tabindex="0"]')];
+  for (const each of stops) each.setAttribute("tabindex", "-1");
+  (card ?? stops[0] ?? cards()[0]).setAttribute("tabindex", "0");
   if (card) {
     const key = CSS.escape(card.dataset.task);
-    graph().querySelector('[tabindex="0"]')?.setAttribute("tabindex", "-1");
-    card.setAttribute("tabindex", "0");
     card.classList.add("selected");
     const lane = workbench().querySelector(`[data-lane="${key}"]`);
     lane?.classList.add("selected");
@@ -166,6 +165,25 @@ document.addEventListener("htmx:before:swap", () => {
   focusWasInside = workbench().contains(document.activeElement);
 });
 
+function showMarks() {
+  const marks = document.querySelector("[data-marks]")?.dataset.marks;
+  if (!marks) return;
+  for (const each of graph().querySelectorAll(".lit, .again, .kept")) {
+    each.classList.remove("lit", "calm", "again", "kept");
+  }
+  for (const [id, classes] of Object.entries(JSON.parse(marks))) {
+    document.getElementById(id)?.classList.add(...classes.split(" ").filter(Boolean));
+  }
+}
+
+events.addEventListener("patched", () => {
+  known = null;
+  const { selectedTask, selectedEdge } = graph().dataset;
+  const wanted = [cardOf(selectedTask), document.getElementById(selectedEdge)?.closest(".edge")];
+  for (const each of graph().querySelectorAll(".selected")) each.classList.toggle("selected", wanted.includes(each));
+  for (const each of wanted) each?.classList.add("selected");
+});
+
 events.addEventListener("drawn", ({ detail: job }) => {
   const card = selectedCard();
   mark(card, graph().querySelector(".edge.selected"));
@@ -176,12 +194,7 @@ events.addEventListener("drawn", ({ detail: job }) => {
 events.addEventListener("shown", () => {
   // What had the focus is gone, as a renamed or deleted card is.
   if (focusWasInside && document.activeElement === document.body) selectedCard()?.focus({ preventScroll: true });
-  const marks = document.querySelector("[data-marks]")?.dataset.marks;
-  if (!marks) return;
-  for (const each of graph().querySelectorAll(".lit")) each.classList.remove("lit", "calm");
-  for (const [id, classes] of Object.entries(JSON.parse(marks))) {
-    document.getElementById(id)?.classList.add(...classes.split(" ").filter(Boolean));
-  }
+  showMarks();
 });
 
 mark(selectedCard(), graph().querySelector(".edge.selected"));

@@ -1,6 +1,7 @@
 // How many tasks are in each state at the moment on screen, and the filter that picks out one state.
 
 import { graph } from "./canvas.js";
+import { write } from "./reel.js";
 import { events, look, workbench } from "./requests.js";
 import { cards, goTo, selectedCard } from "./selection.js";
 
@@ -10,10 +11,6 @@ const inAddress = () => new URLSearchParams(location.search).get("state");
 
 let wanted = inAddress();
 let matches = [];
-
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
 
 function count() {
   if (!byId("tally")) return;

@@ -16,7 +16,7 @@ from web.visiting import HTMX, Page, job_with
 from webapp.formats.checkout import Checkout
 from webapp.store.database import open_database
 from webapp.store.tables import metadata
-from webapp.views import room
+from webapp.views import assets, room
 from webapp.views.allowance import Allowance
 from webapp.views.app import create_app
 from webapp.views.check import CHECK_ACTIONS
@@ -191,7 +191,7 @@ def test_a_link_leads_on_only_to_an_address_that_can_be_sent(site):
 
 def test_a_request_under_way_as_the_door_opens_is_still_the_owners(site):
     site.hosting.shared, owner = False, site.app.test_client()
-    assert "Set-Cookie" not in owner.get("/palette.css").headers
+    assert "Set-Cookie" not in owner.get(f"{assets.address()}/palette.css").headers
     console = owner.post("/classes").location
     # Its browser sent it before the reply to opening could set a cookie.
     site.app.test_client().post("/room/open")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from formats.editing import job_in
@@ -11,6 +12,7 @@ from web.visiting import HTMX, Page, job_with
 from webapp.engine.platforms import rules_for
 from webapp.formats.samples import every_sample
 from webapp.formats.scenarios import scenario_text
+from webapp.views import assets
 
 
 def test_every_rule_has_its_line_on_the_rules_page(visitor):
@@ -72,3 +74,16 @@ def test_editing_a_sample_makes_a_copy(visitor):
     assert copy.id in response.headers["HX-Replace-Url"]
     assert "task_1" in Page(response).values("data-task")
     assert "task_1" not in visitor.page(sample).values("data-task")
+
+
+def test_styles_and_scripts_are_kept_by_the_browser_under_an_address_that_follows_their_content(visitor, monkeypatch):
+    page = visitor.page("/")
+    linked = [path for path in (*page.values("href"), *page.values("src")) if path.endswith((".css", ".js"))]
+    assert len(linked) > 10
+    for path in linked:
+        with visitor.client.get(path) as response:
+            assert path.startswith(assets.address())
+            assert (response.status_code, response.cache_control.max_age) == (200, 365 * 24 * 3600)
+    read = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read(path) + b" " * (path.name == "reel.js"))
+    assert assets.address.__wrapped__() != assets.address()

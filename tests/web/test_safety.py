@@ -8,10 +8,12 @@ from xml.etree import ElementTree
 import pytest
 from web.visiting import HTMX, Page, job_with
 
+from webapp.views import assets
+
 
 @pytest.mark.parametrize("host", ["evil.example", "localhost.evil.example", "127.0.0.1.evil.example:80", "[::1", ""])
 def test_a_foreign_host_is_refused(visitor, host):
-    for path in ("/", "/static/favicon.svg"):
+    for path in ("/", f"{assets.address()}/favicon.svg"):
         assert visitor.client.get(path, environ_overrides={"HTTP_HOST": host}).status_code == 403
 
 

@@ -130,8 +130,8 @@ class Frames:
             self._leaving[edge.parent].append(edge)
         self._blocked = state_look(BLOCKED, rules)
         # A called job has no run, and so no Blocked tasks, until its Run Job task starts.
-        first = Look("", "Not started", self._blocked.glyph) if scope else self._blocked
-        self.opening = {card.id: first for card in picture.cards}
+        self.first = Look("", "Not started", self._blocked.glyph) if scope else self._blocked
+        self.opening = {card.id: self.first for card in picture.cards}
         self.changes = [self._changes(event) if event.scope == scope else [] for event in trace.events]
 
     def at(self, step: int) -> dict[str, Look]:

@@ -1,4 +1,4 @@
-"""What a browser steps through: the looks, and each step's time, sentence and (id, before, after)."""
+"""What a browser steps through: the looks, the opening one, and each step's time, sentence and (id, before, after)."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,5 +21,6 @@ def reel_of(frames: Frames, events: Sequence[Event], sentence_at: Callable[[int]
             moves.append((element, before, numbers.setdefault(look, len(numbers))))
             showing[element] = look
         steps.append((events[step].time, sentence_at(step), moves))
+    reel = {"looks": list(numbers), "opening": frames.first, "steps": steps}
     # Escaping "<" is what keeps a name from closing the script element.
-    return Markup(msgspec.json.encode({"looks": list(numbers), "steps": steps}).decode().replace("<", "\\u003c"))
+    return Markup(msgspec.json.encode(reel).decode().replace("<", "\\u003c"))

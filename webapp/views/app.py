@@ -1,15 +1,15 @@
 """The app factory."""
 
-import mimetypes
 from importlib.resources import files
 
-from flask import Flask, Response, render_template
+from flask import Flask
 from sqlalchemy import Engine
 
 from webapp.diagram.icons import all_symbols
 from webapp.diagram.lanes import lanes_of
+from webapp.diagram.layers import layers_of
 from webapp.diagram.looks import name_growth
-from webapp.diagram.palette import COLOURS, STATE_STYLES
+from webapp.diagram.palette import STATE_STYLES
 from webapp.engine.platforms import every_platform
 from webapp.engine.wording import name_of
 from webapp.formats.checkout import Checkout
@@ -18,6 +18,7 @@ from webapp.model.task_types import task_type
 from webapp.store.jobs import JobStore
 from webapp.views import (
     access,
+    assets,
     before_after,
     cases,
     check,
@@ -48,8 +49,8 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
     app = Flask(
         "webapp",
         template_folder=str(files("webapp.templates")),
-        static_folder=str(files("webapp.static")),
-        static_url_path="/static",
+        static_folder=assets.FOLDER,
+        static_url_path=assets.address(),
     )
     # Forms spell text less compactly than files do.
     app.config.update(
@@ -64,15 +65,14 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
         every_platform=every_platform,
         rule_url=rules.rule_url,
         lanes_of=lanes_of,
+        layers_of=layers_of,
         name_growth=name_growth,
         state_styles=STATE_STYLES,
         task_type=task_type,
         name_of=name_of,
     )
     app.jinja_env.filters.update(filters.FILTERS)
-    # Windows takes types from its registry, which often has these wrong.
-    mimetypes.add_type("text/javascript", ".js")
-    mimetypes.add_type("text/css", ".css")
+    assets.install(app)
     guard.install(app)
     access.install(app, app.extensions["jobs"])
     errors.install(app)
@@ -97,11 +97,4 @@ def create_app(engine: Engine, checkout: Checkout | None = None, hosting: Hostin
         app.register_blueprint(page.blueprint)
     for page in (sets, set_files, handouts, taking, differences):
         app.register_blueprint(page.blueprint)
-
-    @app.get("/palette.css")
-    @access.anonymous
-    def palette() -> Response:
-        css = render_template("palette.css", colours=COLOURS, colour=lambda name: f"var(--{name})")
-        return Response(css, mimetype="text/css")
-
     return app

@@ -137,6 +137,11 @@ class Playback:
     def timeline(self) -> Timeline:
         return timeline_of(self.history, self.job, self.rules, self.scope)
 
+    @cached_property
+    def mark(self) -> int:
+        """Seldom the same for two runs."""
+        return hash((self.passes, scenario_text(self.scenario)))
+
     @property
     def event_window(self) -> range:
         """In whole pages, so that the log stands still while the playhead moves through it."""
