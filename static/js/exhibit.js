@@ -4,6 +4,7 @@ import { Showing } from "./showing.js";
 
 const STEP_MS = 700;
 const OPENING_MS = 4000;
+const SEEN = 0.6;
 
 class Exhibit extends Showing {
   constructor(figure) {
@@ -14,11 +15,23 @@ class Exhibit extends Showing {
     this.slider.addEventListener("input", () => this.seek(Number(this.slider.value)));
     this.show(this.step);
     const { playsFrom } = figure.dataset;
-    if (playsFrom && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      const until = this.step;
-      this.show(Number(playsFrom));
-      this.play(until, Math.min(STEP_MS, OPENING_MS / (until - this.step)));
-    }
+    if (playsFrom && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.playWhenSeen(Number(playsFrom));
+  }
+
+  /** On a phone the run is below the reasons, and would be over before anyone got to it. */
+  playWhenSeen(from) {
+    const until = this.step;
+    const watcher = new IntersectionObserver(
+      (entries) => {
+        if (entries.at(-1).intersectionRatio < SEEN) return;
+        watcher.disconnect();
+        this.show(from);
+        this.play(until, Math.min(STEP_MS, OPENING_MS / (until - from)));
+      },
+      { threshold: SEEN },
+    );
+    watcher.observe(this.figure.querySelector(".drawings"));
+    for (const use of ["click", "input"]) this.figure.addEventListener(use, () => watcher.disconnect());
   }
 
   click(target) {
@@ -64,6 +77,12 @@ class Exhibit extends Showing {
     if (moved && changes.length) this.follow(this.parts.get(changes[0][0])[0]);
   }
 
+  explain() {
+    super.explain();
+    // The run's own explanation is then the narration, word for word.
+    this.figure.classList.toggle("summed-up", !this.task && this.step === this.last);
+  }
+
   /** Only the diagram scrolls, and not the page that it may be framed in. */
   follow(card) {
     const pane = card.closest(".vast");
@@ -85,6 +104,10 @@ export function startExhibits() {
     started.add(figure);
   }
   document.querySelector(".vast .selected")?.scrollIntoView({ block: "nearest", inline: "center" });
+  for (const card of document.querySelectorAll(".broad .narrow .selected")) {
+    const pane = card.closest(".broad");
+    pane.scrollLeft += card.getBoundingClientRect().right - pane.getBoundingClientRect().right + 12;
+  }
 }
 
 document.addEventListener(

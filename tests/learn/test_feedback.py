@@ -23,3 +23,10 @@ def test_a_wrong_match_teaches_the_rule_of_its_own_row(row):
     label = question.options[question.answer[row]].text
     rule = Feedback(question, tuple(given)).rule
     assert rules_for().by_id[rule].title == label
+
+
+def test_a_slip_on_a_plain_task_is_explained_too():
+    question = generate("2.35004")
+    given = ((question.answer[0] + 1) % len(question.options), *question.answer[1:])
+    assert Feedback(question, question.answer).explanation == question.explanation
+    assert Feedback(question, given).explanation == ("load_outages failed. It has no retries.", *question.explanation)

@@ -7,6 +7,7 @@ from webapp.learn.lessons import Lesson
 from webapp.learn.platforms import belief_behind, syllabus_of
 from webapp.learn.question import Answer, Option, Question
 from webapp.learn.sketch import calendar_in
+from webapp.learn.telling import fates
 from webapp.model.calendar import Calendar
 from webapp.model.states import BLOCKED
 from webapp.views.learning.exhibit import Exhibit, world_of
@@ -47,6 +48,13 @@ class Feedback:
     @cached_property
     def mispainted(self) -> list[str]:
         return [key for key, given, right in self.rows if given != right] if self._question.form == "paint" else []
+
+    @property
+    def explanation(self) -> tuple[str, ...]:
+        """A painting explains only its puzzling tasks, and the learner may have slipped on a plain one."""
+        told = self._question.explanation
+        slips = fates(self.exhibit.world, self.mispainted) if self.mispainted else ()
+        return *(line for line in slips if line not in told), *told
 
     @property
     def marks(self) -> dict[str, str]:
