@@ -2,18 +2,31 @@
 
 import io
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 from web.visiting import Visitor
 
 from webapp.store.database import default_url, open_database
 from webapp.store.runs import RunStore
 from webapp.views.app import create_app
 
-RELEASES = sorted((Path(__file__).parent / "released").iterdir())
-each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
+RELEASED = Path(__file__).parent / "released"
+each_release = pytest.mark.parametrize("folder", sorted(RELEASED.iterdir()), ids=lambda folder: folder.name)
+HOLDS = {
+    "0.1.0": {"jobs": 3, "runs": 3, "answers": 2, "sets": 1, "handouts": 0, "platforms": {"databricks"}},
+    "0.2.0": {
+        "jobs": 10,
+        "runs": 16,
+        "answers": 2,
+        "sets": 1,
+        "handouts": 1,
+        "platforms": {"databricks", "snowflake", "databuddy", "airflow"},
+    },
+}
 
 
 @pytest.fixture
@@ -35,32 +48,70 @@ def without_new_fields(now, then):
     return [without_new_fields(*pair) for pair in zip(now, then, strict=True)] if isinstance(then, list) else now
 
 
-def opens_every_page(visitor):
-    """How many jobs and runs it found."""
+def without_ids(export):
+    """An import gives each row a new one."""
+    return json.loads(re.sub(r'"[0-9a-f]{20}"', '""', json.dumps(export)))
+
+
+def opens_every_page(visitor, holds):
     jobs, runs = visitor.store.listing(), 0
     for job in (job for job in jobs if not job.deleted):
         for tab in ("design", "replay", "runs", "check", "export"):
             visitor.page(f"/jobs/{job.id}/{tab}")
         for run in RunStore(visitor.store, job.id).listing(9):
             runs += bool(visitor.page(f"/jobs/{job.id}/runs/{run.id}", panel="events"))
-    for path in ("/", "/practice", "/teach"):
+    saved = visitor.everything_saved()
+    pages = {
+        "mock_tests": "/mock-tests/{}",
+        "question_sets": "/teach/sets/{}",
+        "handouts": "/teach/hand-outs/{}",
+        "classes": "/classes/{}/results",
+    }
+    for path in ("/", "/practice", "/teach", *(pages[name].format(row.id) for name in pages for row in saved[name])):
         visitor.page(path)
-    return len(jobs), runs
+    assert (len(jobs), runs, {job.platform for job in jobs}) == (holds["jobs"], holds["runs"], holds["platforms"])
 
 
 @each_release
 def test_a_database_is_migrated_and_holds_what_it_exported(folder, tmp_path, start):
     shutil.copy(folder / "dagplay.sqlite3", tmp_path)
     visitor = start()
-    then = json.loads((folder / "everything.json").read_text())
+    then = json.loads((folder / "everything.json").read_text(encoding="utf-8"))
     assert without_new_fields(visitor.client.get("/everything.json").json, then) == then
-    assert {job.platform for job in visitor.store.listing()} == {"databricks"}
-    assert opens_every_page(visitor) == (3, 3)
+    opens_every_page(visitor, HOLDS[folder.name])
 
 
 @each_release
 def test_an_export_is_imported(folder, start):
     visitor, content = start(), io.BytesIO((folder / "everything.json").read_bytes())
     landing = visitor.client.post("/jobs/open", data={"file": (content, "everything.json")}).location
-    assert landing == "/?new_jobs=3&new_runs=3&new_answers=2&new_sets=1&new_handouts=0"
-    assert opens_every_page(visitor) == (3, 3)
+    holds = HOLDS[folder.name]
+    assert landing == "/?" + "&".join(f"new_{name}={count}" for name, count in holds.items() if name != "platforms")
+    opens_every_page(visitor, holds)
+    then, now = (
+        json.loads((folder / "everything.json").read_text(encoding="utf-8")),
+        visitor.client.get("/everything.json").json,
+    )
+    # Its link is a new one, so it waits to be reopened.
+    for kept in then["handouts"]:
+        kept["handout"]["closed"] = True
+    assert without_ids(without_new_fields(now, then)) == without_ids(then)
+
+
+def test_an_edit_that_was_undone_in_0_2_0_can_be_redone(tmp_path, start):
+    shutil.copy(RELEASED / "0.2.0" / "dagplay.sqlite3", tmp_path)
+    visitor = start()
+    [job] = [f"/jobs/{job.id}/design" for job in visitor.store.listing() if job.name == "Orders, nächtlich"]
+    for do, name in (("redo", "Undone"), ("undo", "Orders, nächtlich"), ("undo", "Orders")):
+        visitor.do(job, do)
+        assert visitor.store.listing()[0].name == name
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/link.txt")), ids=lambda path: path.parent.name)
+def test_a_share_link_opens_on_its_failure(path, start):
+    visitor, link = start(), path.read_text(encoding="utf-8").strip()
+    assert "load_customers" in visitor.page(link).values("data-task")
+    replay, query = visitor.client.post(link).location.split("?")
+    [case] = yaml.safe_load(visitor.client.get(f"{replay}/case.yml?{query}").text)
+    assert case["expect"]["tasks"]["load_customers"] == "FAILED"
+    assert case["expect"]["tasks"]["reconcile"] == "UPSTREAM_FAILED"
