@@ -216,3 +216,16 @@ def test_pasting_again_shows_what_was_pasted_and_not_an_edited_job(store):
     _, fresh = paste(store, BUNDLE)
     assert fresh != edited
     assert store.get(fresh).content.source.files[0].text == BUNDLE
+
+
+def test_a_job_that_calls_a_broken_one_in_its_files_has_a_snapshot_that_names_the_fault(store):
+    text = """
+resources:
+  jobs:
+    caller: {tasks: [{task_key: a, run_job_task: {job_id: "${resources.jobs.broken.id}"}}]}
+    broken: {tasks: [{task_key: a, depends_on: [{task_key: gone}]}]}
+"""
+    [caller] = import_jobs(store, open_uploads({"jobs.yml": text.encode()}))
+    snapshot = snapshot_of(store, caller.id, store.get(caller.id).content)
+    with pytest.raises(BadInputError, match="line 5: “a” depends on “gone”"):
+        linked(snapshot)

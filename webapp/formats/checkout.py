@@ -48,6 +48,7 @@ class Checkout(Struct, frozen=True):
         if other := next((change.after.path for change in changes if change.after.path not in own), None):
             raise BadInputError(f"Dagplay was not started on {other}, so nothing was written.")
         staged: dict[Path, Path] = {}
+        written: list[str] = []
         try:
             for change in changes:
                 # A link stays a link.
@@ -63,8 +64,10 @@ class Checkout(Struct, frozen=True):
                 shutil.copymode(target, name)
             for target, ready in staged.items():
                 ready.replace(target)
+                written.append(target.name)
         except OSError as error:
-            raise BadInputError(f"Cannot write to {self.folder}: {error.strerror}.") from None
+            outcome = f"only {', '.join(written)} was" if written else "nothing was"
+            raise BadInputError(f"Cannot write to {self.folder}, so {outcome} written: {error.strerror}.") from None
         finally:
             for ready in staged.values():
                 ready.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from webapp.formats.opening import Opened
 from webapp.formats.rebasing import rebased
 from webapp.formats.source import Source, identity_of, job_of, locate, targets_of, trimmed
 from webapp.model.errors import BadInputError
+from webapp.store.batch import Batch, in_one_batch
 from webapp.store.jobs import FOLLOWING, Content, JobStore, SavedJob, with_source
 from webapp.store.tables import new_id
 
@@ -46,7 +47,8 @@ def _origin(opened: Opened, source: Source, pasted: bool) -> str:
 def mark_written(store: JobStore, saved: SavedJob) -> None:
     """Its files now hold its edits, and so a new name, which may be what it is known by."""
     folder, file, _ = (saved.origin or "").split("\n", 2)
-    store.set_base(saved.id, saved.content.source, f"{folder}\n{file}\n{identity_of(saved.content.source)}")
+    source = saved.content.source
+    store.commit(store.setting_base(saved.id, source, f"{folder}\n{file}\n{identity_of(source)}"))
 
 
 def without_deleted(store: JobStore, opened: Opened) -> Opened:
@@ -59,13 +61,18 @@ def import_jobs(
     store: JobStore, opened: Opened, *, pasted: bool = False, retarget: bool = False, room: float = inf
 ) -> list[Imported]:
     """A job that is already here stays on its target, unless `retarget`. New jobs may take `room` bytes."""
+    return in_one_batch(store, lambda batch: _import(batch, opened, pasted, retarget, room))
+
+
+def _import(batch: Batch, opened: Opened, pasted: bool, retarget: bool, room: float) -> list[Imported]:
     origins = [_origin(opened, source, pasted) for source in opened.sources]
     candidates: dict[str | None, list[str]] = defaultdict(list)
-    for listing in store.listing():
-        if not listing.deleted and (listing.version == 1 or not pasted):
+    for listing in batch.jobs:
+        if listing.version == 1 or not pasted:
             candidates[listing.origin].append(listing.id)
     known = [
-        _take_same(store, candidates[origin], source) for origin, source in zip(origins, opened.sources, strict=True)
+        _take_same(batch.store, candidates[origin], source)
+        for origin, source in zip(origins, opened.sources, strict=True)
     ]
     ids = [saved.id if saved else new_id() for saved in known]
     every_link = {job_id: own for source, own in zip(opened.sources, ids, strict=True) for job_id in locate(source).ids}
@@ -79,11 +86,11 @@ def import_jobs(
         source = trimmed(source)
         links = links_of(source)
         if saved:
-            imported.append(Imported(job_id, _update(store, saved, source, links, retarget)))
+            imported.append(Imported(job_id, _update(batch, saved, source, links, retarget)))
         else:
             new[job_id] = (Content(source, links=tuple(links.items())), origin)
             imported.append(Imported(job_id, Outcome.NEW))
-    store.create(new, from_files=not pasted, room=room)
+    batch.create(new, from_files=not pasted, room=room)
     return imported
 
 
@@ -96,8 +103,8 @@ def _take_same(store: JobStore, ids: list[str], source: Source) -> SavedJob | No
     return None
 
 
-def _update(store: JobStore, saved: SavedJob, theirs: Source, links: dict[str, str], retarget: bool) -> Outcome:
-    mine = saved.content.source
+def _update(batch: Batch, saved: SavedJob, theirs: Source, links: dict[str, str], retarget: bool) -> Outcome:
+    store, mine = batch.store, saved.content.source
     if not retarget and targets_of(mine):
         with suppress(BadInputError):
             job_of(replace(theirs, target=mine.target))
@@ -108,13 +115,13 @@ def _update(store: JobStore, saved: SavedJob, theirs: Source, links: dict[str, s
     label = FOLLOWING if place_of(saved.origin) else "take in the files' changes"
     if joined.insisting and joined.insisting != joined.source:
         content = with_source(content, joined.insisting)
-        store.save(saved.id, version, content, label, base=theirs)
+        batch.steps.append(store.saving(saved.id, version, content, label))
         version += 1
     content = with_source(content, joined.source)
-    if content != saved.content or version != saved.version:
-        store.save(saved.id, version, content, "let the files win" if joined.clashed else label, base=theirs)
-    elif saved.base not in (None, theirs):
-        store.set_base(saved.id, theirs, saved.origin)
+    if is_changed := content != saved.content or version != saved.version:
+        batch.steps.append(store.saving(saved.id, version, content, "let the files win" if joined.clashed else label))
+    if is_changed or saved.base not in (None, theirs):
+        batch.steps.append(store.setting_base(saved.id, theirs, saved.origin))
     if joined.clashed:
         return Outcome.CLASHED
     if joined.source.files != theirs.files:

@@ -1,7 +1,7 @@
 """Saved jobs: immutable revisions, with undo and redo."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from typing import Any
 
@@ -20,6 +20,9 @@ from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
 
 FOLLOWING = "follow the files"
 """The label of a revision that takes in changes on disk. Undo passes over it, or a save would revert others' work."""
+
+Step = Callable[[Connection], object]
+"""A change that is ready to be made in a transaction."""
 
 
 class NamedScenario(Struct, frozen=True):
@@ -102,10 +105,6 @@ class JobStore:
         with self.engine.connect() as connection:
             return [Listing(*row) for row in connection.execute(query.order_by(jobs.c.updated.desc()))]
 
-    def unedited(self) -> dict[str | None, str]:
-        """The ids, by origin, of the jobs that are still as they came."""
-        return {job.origin: job.id for job in self.listing() if not job.deleted and job.version == 1}
-
     def get(self, job_id: str) -> SavedJob | None:
         query = select(jobs, revisions.c.content).join(revisions, revisions.c.id == jobs.c.head)
         with self.engine.connect() as connection:
@@ -143,11 +142,10 @@ class JobStore:
             content = connection.scalar(query)
         return unpacked(content, Content) if content else None
 
-    def create(
+    def creating(
         self, contents: Mapping[str, tuple[Content, str | None]], *, from_files: bool = False, room: float = inf
-    ) -> None:
-        """Save new jobs, all or none, in `room` bytes. Each is given by its id, with its content and origin."""
-        # The rows are made first, since others wait while the transaction lasts.
+    ) -> Step:
+        """New jobs, in `room` bytes. Each is given by its id, with its content and origin."""
         job_rows, revision_rows = [], []
         for job_id, (content, origin) in contents.items():
             revision = self._revision(new_id(), job_id, None, "", content)
@@ -157,28 +155,38 @@ class JobStore:
             fields = {"id": job_id, "workspace": self.workspace, "head": revision["id"], "undone": "", "version": 1}
             job_rows.append(fields | {"origin": origin, "base": base} | _described(content))
             revision_rows.append(revision)
-        if contents:
-            with self.engine.begin() as connection:
-                connection.execute(insert(jobs), job_rows)
-                connection.execute(insert(revisions), revision_rows)
+
+        def create(connection: Connection) -> None:
+            connection.execute(insert(jobs), job_rows)
+            connection.execute(insert(revisions), revision_rows)
+
+        return create
+
+    def commit(self, step: Step) -> None:
+        with self.engine.begin() as connection:
+            step(connection)
 
     def add(self, content: Content, origin: str | None = None) -> str:
         job_id = new_id()
-        self.create({job_id: (content, origin)})
+        self.commit(self.creating({job_id: (content, origin)}))
         return job_id
 
-    def save(self, job_id: str, version: int, content: Content, label: str, base: Source | None = None) -> None:
-        head = new_id()
-        with self.engine.begin() as connection:
-            parent = connection.scalar(select(jobs.c.head).where(self._mine(job_id)))
-            self._move(connection, job_id, version, head, "", content)
-            connection.execute(insert(revisions).values(self._revision(head, job_id, parent, label, content)))
-            if base:
-                connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base)))
+    def saving(self, job_id: str, version: int, content: Content, label: str) -> Step:
+        revision = self._revision(new_id(), job_id, None, label, content)
 
-    def set_base(self, job_id: str, base: Source, origin: str | None) -> None:
-        with self.engine.begin() as connection:
-            connection.execute(update(jobs).where(self._mine(job_id)).values(base=packed(base), origin=origin))
+        def save(connection: Connection) -> None:
+            parent = self._current(connection, job_id, version).head
+            self._move(connection, job_id, version, revision["id"], "", content)
+            connection.execute(insert(revisions).values(revision | {"parent": parent}))
+
+        return save
+
+    def save(self, job_id: str, version: int, content: Content, label: str) -> None:
+        self.commit(self.saving(job_id, version, content, label))
+
+    def setting_base(self, job_id: str, base: Source, origin: str | None) -> Step:
+        change = update(jobs).where(self._mine(job_id)).values(base=packed(base), origin=origin)
+        return lambda connection: connection.execute(change)
 
     def undo(self, job_id: str, version: int) -> None:
         with self.engine.begin() as connection:

@@ -14,6 +14,7 @@ from webapp.formats.snapshot import Member, Snapshot, linked
 from webapp.formats.source import job_of
 from webapp.model.errors import BadInputError
 from webapp.model.trace import Origin
+from webapp.store.batch import Batch, in_one_batch
 from webapp.store.jobs import Content, JobStore, NamedScenario, SavedJob
 from webapp.store.runs import Record, RunStore
 from webapp.store.snapshot import save_snapshot, snapshot_of
@@ -25,26 +26,25 @@ def import_run(store: JobStore, recorded: Recorded) -> tuple[str, str]:
     real = recorded.trace.origin or Origin("")
     job = job_of(recorded.source)
     origin = f"{sha256(packed((real.job_id or job.name, sorted(job.tasks)))).hexdigest()} runs"
-    name = f"Like real run {real.run_id}"
-    candidates = (store.get(each.id) for each in store.listing() if each.origin == origin and not each.deleted)
-    saved = next(filter(None, candidates), None)
-    if saved is None:
-        job_id = new_id()
-        scenarios = (NamedScenario(name, scenario_text(recorded.scenario)),)
-        store.create({job_id: (Content(recorded.source, scenarios), origin)})
-    else:
-        job_id, content = saved.id, saved.content
-        # On a job with other settings the scenario might end otherwise, and its name would mislead.
-        if content.source == recorded.source:
-            named = NamedScenario(name, scenario_text(recorded.scenario))
-            if named not in content.scenarios:
-                others = tuple(each for each in content.scenarios if each.name != name)
-                store.save(
-                    job_id, saved.version, replace(content, scenarios=(*others, named)), f"Open run {real.run_id}"
-                )
+    named = NamedScenario(f"Like real run {real.run_id}", scenario_text(recorded.scenario))
     passes = tuple((Member(source),) for source in (recorded.source, *recorded.repaired_as))
-    record = Record(passes, scenario_text(recorded.scenario), recorded.trace)
-    return job_id, RunStore(store, job_id).add_real(record, f"Real run {real.run_id}")
+    record, run_ids = Record(passes, named.text, recorded.trace), []
+
+    def plan(batch: Batch) -> str:
+        saved = next(filter(None, (store.get(each.id) for each in batch.jobs if each.origin == origin)), None)
+        job_id = saved.id if saved else new_id()
+        if saved is None:
+            batch.create({job_id: (Content(recorded.source, (named,)), origin)})
+        # On a job with other settings the scenario might end otherwise, and its name would mislead.
+        elif saved.content.source == recorded.source and named not in saved.content.scenarios:
+            others = (each for each in saved.content.scenarios if each.name != named.name)
+            content = replace(saved.content, scenarios=(*others, named))
+            batch.steps.append(store.saving(job_id, saved.version, content, f"Open run {real.run_id}"))
+        runs, label = RunStore(store, job_id), f"Real run {real.run_id}"
+        batch.steps.append(lambda connection: run_ids.append(runs.add_real(connection, record, label)))
+        return job_id
+
+    return in_one_batch(store, plan), run_ids[-1]
 
 
 def job_for_what_if(store: JobStore, saved: SavedJob, record: Record) -> str:

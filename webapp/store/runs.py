@@ -1,9 +1,10 @@
 """Run history. A run keeps its trace and its jobs, so no later edit or corrected rule changes it."""
 
 import time
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from webapp.engine.history import History
 from webapp.formats.snapshot import Snapshot
@@ -82,46 +83,39 @@ class RunStore:
 
     def add(self, record: Record, label: str) -> str:
         """The run's id. The same job and scenario always give the same run, so a repeat of the last one is not kept."""
-        blob = packed(record)
+        row = _row(record, label)
         with self._engine.begin() as connection:
-            if not connection.scalar(select(job_table.c.id).where(self._my_job).with_for_update()):
-                raise StaleEditError
-            last = connection.execute(select(runs).where(self._mine).order_by(runs.c.number.desc()).limit(1)).first()
-            if last and last.record == blob:
-                return str(last.id)
-            run_id = new_id()
-            fields = {"id": run_id, "number": last.number + 1 if last else 1, "created": time.time(), "record": blob}
-            connection.execute(
-                insert(runs).values(
-                    **self._owner, **fields, repairs=record.trace.events[-1].repair, summary=_summary(record, label)
-                )
-            )
+            return self._append(connection, row)
+
+    def _append(self, connection: Connection, row: dict[str, Any]) -> str:
+        if not connection.scalar(select(job_table.c.id).where(self._my_job).with_for_update()):
+            raise StaleEditError
+        last = connection.execute(select(runs).where(self._mine).order_by(runs.c.number.desc()).limit(1)).first()
+        if last and last.record == row["record"]:
+            return str(last.id)
+        run_id, number = new_id(), last.number + 1 if last else 1
+        connection.execute(insert(runs).values(id=run_id, number=number, created=time.time(), **self._owner, **row))
         return run_id
 
-    def add_real(self, record: Record, label: str) -> str:
+    def add_real(self, connection: Connection, record: Record, label: str) -> str:
         """The run's id. A record is kept once, and takes the place of one that was fetched while the run was going."""
-        blob, summary = packed(record), unpacked(_summary(record, label), Summary)
-        with self._engine.connect() as connection:
-            if same := connection.scalar(select(runs.c.id).where(self._mine, runs.c.record == blob)):
-                return str(same)
-        for run in self.listing(self.count()):
-            before = run.summary
+        row = _row(record, label)
+        if same := connection.scalar(select(runs.c.id).where(self._mine, runs.c.record == row["record"])):
+            return str(same)
+        summary = unpacked(row["summary"], Summary)
+        for run in connection.execute(select(runs.c.id, runs.c.summary).where(self._mine)).all():
+            before = unpacked(run.summary, Summary)
             if before.real == summary.real and before.result == RUNNING and before.duration <= summary.duration:
-                self.extend(run, record)
-                return run.id
-        return self.add(record, label)
+                connection.execute(update(runs).filter_by(id=run.id).values(row))
+                return str(run.id)
+        return self._append(connection, row)
 
     def extend(self, run: RunListing, record: Record) -> None:
         """Replace a run's record by one that goes further."""
-        changed = {
-            "record": packed(record),
-            "repairs": record.trace.events[-1].repair,
-            "summary": _summary(record, run.summary.label),
-        }
+        unchanged = update(runs).where(self._mine, runs.c.id == run.id, runs.c.repairs == run.repairs)
+        change = unchanged.values(_row(record, run.summary.label))
         with self._engine.begin() as connection:
-            if not connection.execute(
-                update(runs).where(self._mine, runs.c.id == run.id, runs.c.repairs == run.repairs).values(changed)
-            ).rowcount:
+            if not connection.execute(change).rowcount:
                 raise StaleEditError
 
     def remove(self, run_id: str) -> None:
@@ -129,9 +123,10 @@ class RunStore:
             connection.execute(delete(runs).where(self._mine, runs.c.id == run_id))
 
 
-def _summary(record: Record, label: str) -> bytes:
+def _row(record: Record, label: str) -> dict[str, Any]:
     history = History(record.trace)
     states = {key: history.state(key, history.last) for key in record.trace.events[0].blocks}
     trace = record.trace
     real = trace.origin.run_id if trace.origin else ""
-    return packed(Summary(label, trace.result, trace.end, states, real, len(trace.disagreements)))
+    summary = Summary(label, trace.result, trace.end, states, real, len(trace.disagreements))
+    return {"record": packed(record), "summary": packed(summary), "repairs": trace.events[-1].repair}

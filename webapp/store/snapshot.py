@@ -3,7 +3,9 @@
 from hashlib import sha256
 
 from webapp.formats.snapshot import Member, Snapshot
-from webapp.formats.source import job_of, sibling
+from webapp.formats.source import Source, job_of, sibling
+from webapp.model.errors import BadInputError
+from webapp.store.batch import Batch, in_one_batch
 from webapp.store.jobs import Content, JobStore, NamedScenario
 from webapp.store.tables import new_id, packed
 
@@ -15,9 +17,7 @@ def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
     members = []
     for _, each in found:
         links, calls = dict(each.links), []
-        for called in dict.fromkeys(task.worker.job_id for task in job_of(each.source).tasks.values()):
-            if called is None:
-                continue
+        for called in _called_by(each.source):
             identity: object = links.get(called)
             if identity not in positions:
                 saved = store.get(links[called]) if identity else None
@@ -35,16 +35,30 @@ def snapshot_of(store: JobStore, job_id: str, content: Content) -> Snapshot:
     return tuple(members)
 
 
+def _called_by(source: Source) -> list[str]:
+    try:
+        tasks = job_of(source).tasks.values()
+    except BadInputError:
+        # A broken job in the same files is named when the snapshot is linked. Its caller must still open.
+        return []
+    return list(dict.fromkeys(task.worker.job_id for task in tasks if task.worker.job_id is not None))
+
+
 def save_snapshot(store: JobStore, snapshot: Snapshot, scenarios: tuple[NamedScenario, ...] = ()) -> str:
     """The id of the job. One that was saved from the same snapshot, and not edited since, is not saved again."""
-    digest, known = sha256(packed((snapshot, scenarios))).hexdigest(), store.unedited()
+    digest = sha256(packed((snapshot, scenarios))).hexdigest()
     origins = [f"{digest} {position}" for position in range(len(snapshot))]
-    if all(origin in known for origin in origins):
-        return known[origins[0]]
-    ids = [new_id() for _ in snapshot]
-    contents = [
-        Content(member.source, () if position else scenarios, tuple((job_id, ids[n]) for job_id, n in member.calls))
-        for position, member in enumerate(snapshot)
-    ]
-    store.create(dict(zip(ids, zip(contents, origins, strict=True), strict=True)))
-    return ids[0]
+
+    def plan(batch: Batch) -> str:
+        unedited = {job.origin: job.id for job in batch.jobs if job.version == 1}
+        if all(origin in unedited for origin in origins):
+            return unedited[origins[0]]
+        ids = [new_id() for _ in snapshot]
+        contents = [
+            Content(member.source, () if position else scenarios, tuple((job_id, ids[n]) for job_id, n in member.calls))
+            for position, member in enumerate(snapshot)
+        ]
+        batch.create(dict(zip(ids, zip(contents, origins, strict=True), strict=True)))
+        return ids[0]
+
+    return in_one_batch(store, plan)
