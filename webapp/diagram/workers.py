@@ -2,14 +2,19 @@
 
 import atexit
 import json
+import math
+import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
 Process = subprocess.Popen[bytes]
+
+_KILLED = -9
 
 
 class Workers:
@@ -25,21 +30,33 @@ class Workers:
         atexit.register(self.stop)
 
     def ask(self, question: str, seconds: float) -> str | None:
-        """None if the answer takes longer than `seconds` or the process dies, and at once if all are busy."""
+        """None if the answer takes longer than `seconds` or no process can give it, and at once if all are busy."""
         if not self._places.acquire(blocking=False):
             return None
         try:
-            process = self._take()
-            answer = _exchange(process, question, seconds)
-            if answer is None:
-                _end(process)
-            with self._lock:
-                self._busy.discard(process)
-                if answer is not None:
-                    self._idle.append(process)
+            deadline = time.monotonic() + seconds
+            for _ in range(2):
+                process = self._take()
+                answer = _exchange(process, question, seconds)
+                self._put_back(process, is_sound=answer is not None)
+                seconds = deadline - time.monotonic()
+                # One that the system has killed, as it does to free memory, is worth another try.
+                # At exit, it was `stop` that killed it.
+                if process.returncode != _KILLED or seconds <= 0 or not threading.main_thread().is_alive():
+                    break
             return answer
+        except OSError:
+            return None
         finally:
             self._places.release()
+
+    def _put_back(self, process: Process, *, is_sound: bool) -> None:
+        if not is_sound:
+            _end(process)
+        with self._lock:
+            self._busy.discard(process)
+            if is_sound:
+                self._idle.append(process)
 
     def _take(self) -> Process:
         with self._lock:
@@ -65,7 +82,7 @@ def _exchange(process: Process, question: str, seconds: float) -> str | None:
     limit.daemon = True
     limit.start()
     try:
-        process.stdin.write(json.dumps(question).encode() + b"\n")
+        process.stdin.write(json.dumps([question, seconds]).encode() + b"\n")
         process.stdin.flush()
         return str(json.loads(process.stdout.readline()))
     except (OSError, ValueError):
@@ -80,8 +97,18 @@ def _end(process: Process) -> None:
 
 
 def serve(answer: Callable[[str], str]) -> None:
-    """Answer each JSON-quoted line of input with another."""
+    """Answer each line of input, a question and its time limit in JSON, with a line of JSON."""
     # Ctrl+C reaches the whole process group, and this process ends when its input does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # If the server is killed, no one else is left to enforce the limit. Windows has no alarm.
+    alarm = getattr(signal, "alarm", lambda _: 0)
     for line in sys.stdin:
-        print(json.dumps(answer(json.loads(line))), flush=True)
+        question, seconds = json.loads(line)
+        alarm(math.ceil(seconds) + 1)
+        reply = json.dumps(answer(question))
+        alarm(0)
+        try:
+            print(reply, flush=True)
+        except OSError:
+            # The server has gone. An ordinary exit would try to flush again, and complain.
+            os._exit(0)
