@@ -243,6 +243,13 @@ def test_a_retyped_task_loses_the_old_type_s_properties():
     assert "clean: add `Source` to its `TaskTypePropertyList`." in unwritten(job)
 
 
+def test_a_loop_with_no_inputs_yet_opens_again():
+    loop = {"task_key": "each", "for_each_task": {"inputs": "", "task": {"task_key": "one"}}}
+    job = job_in(block_yaml({"platform": "databuddy", "tasks": [loop]}))
+    assert "each: add `LoopDataArray` to its `TaskTypePropertyList`." in unwritten(job)
+    assert job_from(exported(job)).tasks["each"].for_each.inputs == ""
+
+
 def test_a_task_wrapped_in_a_loop_keeps_its_properties():
     loop = tasks_written(job_from(REPLY, lambda draft: draft.set_kind("clean", "for_each_task")))["clean"]
     assert properties(loop).keys() == {"LoopDataArray", "MaxConcurrency", "MaxIterations"}

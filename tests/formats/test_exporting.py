@@ -11,10 +11,11 @@ from formats.editing import job_in, source_of
 
 from webapp.engine.platforms import rules_for
 from webapp.formats.boxes import boxes_of_job, boxes_of_task
-from webapp.formats.exporting import bundle_yaml, jobs_api_json, unfilled
+from webapp.formats.exporting import bundle_yaml, jobs_api_json
 from webapp.formats.graph_edits import first_settings
 from webapp.formats.setting_edits import set_box, set_parameter
 from webapp.formats.source import job_of
+from webapp.formats.unfilled import unfilled
 from webapp.formats.writing import block_yaml
 from webapp.model.task_types import TASK_TYPES, task_type
 

@@ -10,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from webapp.engine.simulate import simulate
 from webapp.formats.document import MAX_FILE_BYTES, decode
 from webapp.formats.exporting import bundle_yaml, jobs_api_json
 from webapp.formats.scenarios import scenario_from_text, scenario_text
 from webapp.model.errors import BadInputError
 from webapp.model.job import Dependency
+from webapp.model.scenario import Scenario
 from webapp.model.trigger import Triggering
 
 YAML = """\
@@ -259,3 +261,9 @@ def test_a_value_of_any_shape_anywhere_is_read_or_refused_by_name(junk):
         except BadInputError as error:
             refusals.append(str(error))
     assert {message[:7] for message in refusals} == {"job.yml"}
+
+
+def test_another_platforms_branch_is_a_plain_task_with_a_note():
+    job = job_in("tasks:\n  - {task_key: a, branch_task: {}}\n  - {task_key: b, depends_on: [{task_key: a}]}")
+    assert job.notes == ("job.yml, line 2: Databricks has no `branch_task`, so “a” is a plain task.",)
+    assert simulate(job, Scenario()).result == "SUCCESS"

@@ -170,3 +170,12 @@ def test_another_tokenizer_finds_no_more_statements(key, value, body):
     body = body.replace("/*", "", body.count("/*") - 1).replace("{#", "").replace("BEGIN", "").replace("DECLARE", "")
     script = exported(drawn({"task_key": key, "properties": {"QUERY_TAG": value}, "body": f"SELECT {body}"}))
     assert [token.token_type for token in tokenize(script, "snowflake")].count(TokenType.SEMICOLON) == 2
+
+
+def test_of_two_roots_the_one_that_the_script_creates_keeps_the_schedule_and_the_finalizer():
+    job = opened(
+        "CREATE TASK r SCHEDULE = '1 H' AS SELECT 1; CREATE TASK c AFTER r, other AS SELECT 1;"
+        "CREATE TASK f FINALIZE = r AS SELECT 1"
+    )
+    assert "TASK R\n  SCHEDULE = '1 H'" in exported(job)
+    assert opened(exported(job)).settings == job.settings

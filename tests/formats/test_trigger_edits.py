@@ -9,7 +9,7 @@ from databricks.sdk.service.jobs import JobSettings
 from formats.bundles import after
 from formats.editing import diff, job_in, source_of
 
-from webapp.formats.exporting import bundle_yaml, jobs_api_json, unfilled
+from webapp.formats.exporting import bundle_yaml, jobs_api_json
 from webapp.formats.graph_edits import first_settings
 from webapp.formats.source import job_of
 from webapp.formats.trigger_edits import (
@@ -24,6 +24,7 @@ from webapp.formats.trigger_edits import (
     set_trigger_box,
     shown_in,
 )
+from webapp.formats.unfilled import unfilled
 from webapp.formats.writing import block_yaml
 from webapp.model.errors import BadInputError
 

@@ -41,6 +41,7 @@ def edge_faults(task: Task, field: Field, job: Job, *, suggests: bool, unmarked:
 
     With `unmarked`, an edge from an If/else need not have an outcome yet.
     """
+    places: dict[Dependency, Field] = {}
     for on in task.depends_on:
         parent, is_outcome = job.tasks.get(on.task_key), False
         if on.task_key in job.loops:
@@ -57,7 +58,8 @@ def edge_faults(task: Task, field: Field, job: Job, *, suggests: bool, unmarked:
             problem, is_outcome = "with an `outcome`, but only an If/else has one.", True
         else:
             continue
-        edge = next(each for each in field["depends_on"].items() if read_edge(each, task.key) == replace(on, states=()))
+        places = places or {read_edge(each, task.key): each for each in reversed(field["depends_on"].items())}
+        edge = places[replace(on, states=())]
         yield edge.fault(f"“{task.key}” depends on “{on.task_key}”, {problem}", task.key, is_outcome=is_outcome)
 
 

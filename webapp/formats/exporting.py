@@ -10,7 +10,7 @@ from msgspec import Struct
 from webapp.engine.platforms import DEFAULT_PLATFORM
 from webapp.formats.platforms import FORMATS
 from webapp.formats.source import Source, job_of, locate, with_settings
-from webapp.formats.unfilled import unfilled as unfilled
+from webapp.formats.unfilled import unfilled
 from webapp.formats.writing import as_json, block_yaml
 from webapp.model.job import Job, Settings
 

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from webapp.engine.features import Feature
-from webapp.engine.platforms import DEFAULT_PLATFORM
 from webapp.engine.rules import Rules
 from webapp.formats.document import Field
+from webapp.formats.platforms import FORMATS
 from webapp.model.errors import BadInputError, Fault
 from webapp.model.job import BRANCH, Job, Threshold
 from webapp.model.states import GOING, SUCCESS, UNTAKEN
@@ -27,8 +27,8 @@ _NEEDS = {
 
 def refuse_lacking(field: Field, rules: Rules) -> None:
     """A setting that decides the run elsewhere would otherwise be ignored here, and the states be wrong."""
-    if rules.name == DEFAULT_PLATFORM:
-        # The Jobs API gains fields, so there any unknown one is kept.
+    if rules.name not in FORMATS:
+        # The job file is then the platform's own, which gains fields, so any unknown one is kept.
         return
     for name in field.members:
         if name in _NEEDS and _NEEDS[name][0] not in rules.features and field[name].data():
@@ -40,11 +40,8 @@ def refuse_lacking(field: Field, rules: Rules) -> None:
 def read_when(task: Field, rules: Rules) -> When | None:
     if Feature.WHEN not in rules.features or not task["when"].text("").strip():
         return None
-    # sqlglot takes a tenth of a second to load, which only a job with a WHEN should pay.
-    from webapp.formats.platforms.snowflake import when
-
     try:
-        return when.read_when(task["when"].text())
+        return FORMATS[rules.name].read_when(task["when"].text())
     except BadInputError as error:
         raise task["when"].error(str(error)) from None
 

@@ -1,7 +1,6 @@
 """The comments by which a job file tells what it was imported from, and what the import noted."""
 
 import re
-from itertools import takewhile
 
 from webapp.formats.document import Field
 
@@ -34,6 +33,9 @@ def notes_above(job: Field) -> tuple[str, ...]:
     document = job.document
     if not imported_from(document.name, document.text):
         return ()
-    above = document.text[: job.offset].splitlines(keepends=True)
-    lines = (line for line in reversed(above) if line.endswith("\n"))
-    return tuple(found[1].rstrip() for found in takewhile(bool, map(_NOTE.match, lines)) if found)[::-1]
+    text, notes = document.text, []
+    end = text.rfind("\n", 0, job.offset)
+    while end > 0 and (found := _NOTE.match(text, start := text.rfind("\n", 0, end) + 1, end)):
+        notes.append(found[1].rstrip())
+        end = start - 1
+    return tuple(reversed(notes))

@@ -23,16 +23,16 @@ from webapp.formats.feature_reader import (
 )
 from webapp.formats.nodes import TEXT_KEYS, Mapping, Sequence
 from webapp.formats.notification_reader import read_notifications
+from webapp.formats.shortening import first_few, listed_problems
 from webapp.formats.slips import CURLY_ADVICE, CURLY_QUOTES
 from webapp.formats.trigger_reader import Origin, read_triggering
 from webapp.formats.unfilled import REQUIRED
 from webapp.model.errors import BadInputError, Fault
 from webapp.model.graph import find_cycle
-from webapp.model.job import OPEN_CONDITION, Condition, Dependency, ForEach, Job, Notifications, Settings, Task
+from webapp.model.job import BRANCH, OPEN_CONDITION, Condition, Dependency, ForEach, Job, Notifications, Settings, Task
 from webapp.model.nested import value_at
 from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES
 
-MOST_PROBLEMS = 20
 MAX_EDGES = 20_000
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
@@ -54,11 +54,6 @@ def read_job(
     return _Reader(field, unresolved or {}, origin or Origin()).job(
         name, (field.data(TEXT_KEYS) or {}) if written is None else written
     )
-
-
-def listed_problems(problems: list[str]) -> str:
-    more = len(problems) - MOST_PROBLEMS
-    return "\n".join(problems[:MOST_PROBLEMS] + [f"…and {more} more."] * (more > 0))
 
 
 def with_task_list(settings: Settings) -> Settings:
@@ -153,8 +148,7 @@ class _Reader:
         if not self._unresolved:
             return []
         names = list(self._unresolved)
-        shown = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
-        stays = "it stays" if len(names) == 1 else "they stay"
+        shown, stays = first_few(names, 3), "it stays" if len(names) == 1 else "they stay"
         unset = f" So {', '.join(self._unset)} counts as not set." if self._unset else ""
         return [self._unresolved[names[0]].say(f"No value is known for {shown}, so {stays} as text.{unset}")]
 
@@ -190,6 +184,9 @@ class _Reader:
         if len(kinds) > 1:
             self._problems.append(field.fault(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
         kind = kinds[0] if kinds else ""
+        if kind == BRANCH and kind not in self._rules.task_types:
+            self._notes.append(field[kind].say(f"{self._rules.label} has no `{kind}`, so “{key}” is a plain task."))
+            kind = ""
         body = field[kind]
         for name in members:
             if name not in _KNOWN_KEYS and (meant := _misspelling(name)):

@@ -12,10 +12,10 @@ from webapp.formats.bundle import ROOT_NAMES, Bundle, Part
 from webapp.formats.document import MAX_FILE_BYTES, decode
 from webapp.formats.finding import Found, bundle_reference, choose_key, keys_in, passed_over
 from webapp.formats.including import ENDINGS, included
-from webapp.formats.job_reader import listed_problems
 from webapp.formats.parsing import MAX_VALUES
 from webapp.formats.platforms import format_of
 from webapp.formats.platforms.recognising import mentions_tasks
+from webapp.formats.shortening import listed_problems
 from webapp.formats.source import Source, SourceFile, bundle_of, job_of, jobs_in, locate, part_of
 from webapp.formats.translating import Translation, translated
 from webapp.formats.trees import MAX_ZIP_BYTES, Folder, Listed, Tree, is_zip, listed, read_bytes, unzipped

@@ -148,9 +148,9 @@ class _Reader:
         return list(filter(is_own, self._root["iterations"].items()))
 
     def _passes(self) -> list[Pass]:
+        self._check_passes(len(self._history))
         passes = self._listed_passes() if self._history else self._inferred_passes()
-        if len(passes) > MAX_REPAIRS + 1:
-            raise self._root.error(f"The run has more than the limit of {MAX_REPAIRS} repairs.")
+        self._check_passes(len(passes))
         for real in passes:
             for own in real.attempts.values():
                 for attempt in own[:-1]:
@@ -160,6 +160,10 @@ class _Reader:
                             "with no repair between them."
                         )
         return passes
+
+    def _check_passes(self, count: int) -> None:
+        if count > MAX_REPAIRS + 1:
+            raise self._root.error(f"The run has more than the limit of {MAX_REPAIRS} repairs.")
 
     def _inferred_passes(self) -> list[Pass]:
         firsts = {key: self._tasks[own[0].entry] for key, own in by_task(self._attempts).items()}

@@ -1,5 +1,7 @@
 """Reading the attempts, iterations and repairs in the record of a run."""
 
+from collections import defaultdict, deque
+
 from msgspec.structs import replace
 
 from webapp.engine.references import references_in
@@ -13,6 +15,8 @@ LATEST = 10**14
 """In milliseconds since 1970."""
 LONGEST_RUN = LONGEST // 4
 MOST_ERRORS = 3
+_MOST_WAITING = 1000
+"""A loop runs a tenth as many iterations at once, so one that lies further back was not retried."""
 _SECONDS_SINCE_1970 = (10**9, 10**10)
 """Read as milliseconds, these would be days of 1970 and make the run a thousand times too short."""
 
@@ -94,25 +98,24 @@ def with_iterations(loop: Attempt, entries: list[Field], clock: Clock) -> Attemp
     """The record numbers no iteration: they are taken in order of start, and a retry is known by its parameters."""
     read = [(read_attempt(entry, loop.key, n, clock), entry) for n, entry in enumerate(entries)]
     series: list[tuple[Field, list[Attempt]]] = []
-    by_values: dict[str, list[list[Attempt]]] = {}
+    unsuccessful: dict[tuple[str, int], deque[list[Attempt]]] = defaultdict(lambda: deque(maxlen=_MOST_WAITING))
+    """The iterations that may be retried, by their parameters and the number of their next attempt."""
     for attempt, entry in sorted(read, key=lambda pair: (pair[0].start is None, pair[0].start, pair[0].number)):
-        alike = by_values.setdefault(repr(entry["resolved_values"].data()), [])
-        retried = [own for own in alike if _follows(attempt, own[-1])] if attempt.number else []
-        if retried:
-            min(retried, key=lambda own: abs(own[-1].entry + 1 - attempt.entry)).append(attempt)
+        values = repr(entry["resolved_values"].data())
+        waiting = unsuccessful[values, attempt.number]
+        in_time = [own for own in waiting if attempt.start is None or (own[-1].end or 0) <= attempt.start]
+        own = min(in_time, key=lambda own: abs(own[-1].entry + 1 - attempt.entry), default=[])
+        if own:
+            waiting.remove(own)
         else:
-            alike.append([attempt])
-            series.append((entry, alike[-1]))
+            series.append((entry, own))
+        own.append(attempt)
+        if attempt.state == WAITING_FOR_RETRY or attempt.state not in (SUCCESS, *GOING):
+            unsuccessful[values, attempt.number + 1].append(own)
     iterations = tuple(Iteration(_input(entry), tuple(own)) for entry, own in series)
     lasts = [each.attempts[-1].state for each in iterations]
     counted = LoopCounts(len(lasts), lasts.count(SUCCESS), sum(state not in (SUCCESS, *GOING) for state in lasts))
     return replace(loop, iterations=iterations, counts=loop.counts or counted) if iterations else loop
-
-
-def _follows(attempt: Attempt, before: Attempt) -> bool:
-    unsuccessful = before.state == WAITING_FOR_RETRY or before.state not in (SUCCESS, *GOING)
-    in_time = attempt.start is None or (before.end or 0) <= attempt.start
-    return before.number + 1 == attempt.number and unsuccessful and in_time
 
 
 def _input(entry: Field) -> str | None:

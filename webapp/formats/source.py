@@ -1,6 +1,7 @@
 """A saved job is its source text. This reads a `Job` from it and writes changed settings back."""
 
 import json
+from collections import Counter
 from functools import lru_cache
 from pathlib import PurePosixPath
 from weakref import WeakValueDictionary
@@ -153,8 +154,13 @@ def _identity(source: Source, found: Found) -> str:
         return f"key {found.key}"
     if found.ids:
         return f"id {found.ids[0]}"
-    is_unique = found.name and sum(other.name == found.name for other in jobs_in(source.files[0])) == 1
+    is_unique = found.name and _names_in(source.files[0])[found.name] == 1
     return f"name {found.name}" if is_unique else f"position {found.key}"
+
+
+@lru_cache(maxsize=1)
+def _names_in(file: SourceFile) -> Counter[str]:
+    return Counter(found.name for found in jobs_in(file))
 
 
 def lines_of(source: Source, task_key: str | None) -> list[tuple[str, int, int]]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from webapp.formats.platforms.imported import Imported
 from webapp.formats.platforms.recognising import is_sql_script, is_task_list_json, is_workflow_json
 from webapp.model.job import Job
+from webapp.model.when import When
 
 
 class Format(Struct, frozen=True):
@@ -33,6 +34,11 @@ class Format(Struct, frozen=True):
         """A sentence for each thing that the exported file lacks."""
         lacks: list[str] = import_module(f"{__name__}.{self.platform}.exporting").unwritten(job)
         return lacks
+
+    def read_when(self, text: str) -> When:
+        """Only where the platform has the feature."""
+        when: When = import_module(f"{__name__}.{self.platform}.when").read_when(text)
+        return when
 
 
 FORMATS = {

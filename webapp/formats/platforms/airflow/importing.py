@@ -10,6 +10,7 @@ from webapp.engine.platforms import rules_for
 from webapp.formats.document import Document, Field
 from webapp.formats.platforms.imported import Imported
 from webapp.formats.platforms.recognising import is_dag_code
+from webapp.formats.shortening import first_few
 from webapp.model.errors import BadInputError
 from webapp.model.graph import find_cycle, parents_first
 from webapp.model.job import BRANCH, Settings
@@ -23,7 +24,7 @@ _BRANCHES = re.compile(
     r"_?Branch(Python|PythonVirtualenv|ExternalPython|SQL|DateTime|DayOfWeek)(Decorated)?Operator|HITLBranchOperator"
 )
 _NAMED_AS_A_BRANCH = re.compile(r"_?Branch\w*|\w*Branch(ing)?Operator")
-_SHORT_CIRCUITS = re.compile(r"\w*(ShortCircuit|LatestOnly|Approval)\w*")
+_SHORT_CIRCUITS = re.compile("ShortCircuit|LatestOnly|Approval")
 
 
 def imported(path: str, text: str) -> list[Imported]:
@@ -48,8 +49,7 @@ def imported(path: str, text: str) -> list[Imported]:
 
 
 def _named(keys: list[str]) -> str:
-    more = len(keys) - _MOST_NAMED
-    return ", ".join(f"“{key}”" for key in keys[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    return first_few([f"“{key}”" for key in keys], _MOST_NAMED)
 
 
 def _entries(root: Field) -> dict[str, Field]:
@@ -129,7 +129,7 @@ def _not_simulated(entry: Field) -> Iterator[str]:
     operator = _operator(entry)
     if entry["is_mapped"].flag():
         yield "a mapped task runs here as one task."
-    if _SHORT_CIRCUITS.fullmatch(operator):
+    if _SHORT_CIRCUITS.search(operator):
         yield "this operator can skip the tasks below it while it succeeds, which is not simulated."
     if _is_branch(entry) and not _BRANCHES.fullmatch(operator):
         yield "taken for a branch because of its operator's name. Change its type if it is not one."

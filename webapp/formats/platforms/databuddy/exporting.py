@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from webapp.formats.platforms.databuddy import fields
 from webapp.formats.platforms.databuddy.fields import KEPT, KIND_NAMED, KINDS, OTHER, RULES
-from webapp.formats.platforms.databuddy.remainder import filled, mapping, mappings, rejoined
+from webapp.formats.platforms.databuddy.remainder import mapping, mappings, rejoined
+from webapp.formats.platforms.imported import filled
 from webapp.formats.writing import as_json
 from webapp.model.job import Job, Settings, Task
 from webapp.model.nested import value_at
@@ -167,6 +168,8 @@ class _Writer:
         else:
             known = (*kind.properties.values(), kind.parameters, "task")
             self.lacks += [f"{task.key}: `{task.kind}.{name}` is left out." for name in body if name not in known]
+        # Without it, even empty, the file would not open again.
+        values = {"LoopDataArray": ""} | values if task.for_each else values
         listed = [{"PropertyKey": name, "PropertyValue": str(value)} for name, value in values.items()]
         return {"TaskTypeName": kind.name} | kept | filled(TaskTypePropertyList=[*listed, *others])
 

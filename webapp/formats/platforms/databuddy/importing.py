@@ -6,8 +6,8 @@ from webapp.formats.document import Document, Field
 from webapp.formats.feature_reader import OPERATORS, allowable_states
 from webapp.formats.platforms.databuddy import fields
 from webapp.formats.platforms.databuddy.fields import KEPT, KIND_NAMED, KINDS, OTHER, RULES, Kind
-from webapp.formats.platforms.databuddy.remainder import filled, rest, rest_of_entries
-from webapp.formats.platforms.imported import Imported
+from webapp.formats.platforms.databuddy.remainder import rest, rest_of_entries
+from webapp.formats.platforms.imported import Imported, filled
 from webapp.model.errors import suggestion
 from webapp.model.graph import find_cycle
 from webapp.model.job import Settings
@@ -215,6 +215,8 @@ class _Workflow:
             name, value = entry["PropertyKey"].text(""), entry["PropertyValue"]
             if name == "MaxConcurrency" and name in kind.properties and value.text(""):
                 body["concurrency"] = value.number(1, RULES.limits.concurrency, whole=True)
+            elif name == "LoopDataArray" and name in kind.properties:
+                body["inputs"] = value.text("")
             elif name in kind.properties:
                 body |= filled(**{kind.properties[name]: value.text("")})
             elif name and (name, value.data()) != ("MaxIterations", fields.MOST_ITERATIONS):

@@ -4,12 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from webapp.formats.document import Field, folded
+from webapp.formats.platforms.imported import filled
 from webapp.model.job import Settings
-
-
-def filled(**values: Any) -> Settings:
-    """Without what is absent or empty. Zero and false are values."""
-    return {key: value for key, value in values.items() if value not in (None, "", [], {})}
 
 
 def _without_nulls(data: Any) -> Any:

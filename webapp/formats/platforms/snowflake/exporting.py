@@ -81,7 +81,8 @@ def _is_triggered(root: Task) -> bool:
 def _in_order(job: Job) -> list[Task]:
     """The job's own order, as far as parents come first in it."""
     tasks = list(job.tasks.values())
-    root = next(task.key for task in tasks if not task.depends_on and not task.finalizer)
+    # Of several roots, reading the script takes one that it creates.
+    root = min((task for task in tasks if not task.depends_on and not task.finalizer), key=_is_elsewhere).key
     places = {task.key: n for n, task in enumerate(tasks)} | {root: -1}
     waiting = {task.key: {on.task_key for on in task.depends_on} for task in tasks}
     ready = sorted((places[key], key) for key, parents in waiting.items() if not parents)

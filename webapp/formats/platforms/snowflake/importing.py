@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webapp.formats.job_reader import MAX_EDGES
-from webapp.formats.platforms.imported import Imported
+from webapp.formats.platforms.imported import Imported, filled
 from webapp.formats.platforms.snowflake.conditions import split_when
 from webapp.formats.platforms.snowflake.graph_objects import OF_A_GRAPH
 from webapp.formats.platforms.snowflake.script import Script, Task, children_in
@@ -18,6 +18,7 @@ from webapp.formats.platforms.snowflake.tokens import (
     statements_of,
     string_in,
 )
+from webapp.formats.shortening import first_few
 from webapp.formats.slips import unfenced
 from webapp.model.errors import BadInputError, Fault
 from webapp.model.graph import reachable
@@ -111,7 +112,7 @@ class _Importer:
             settings["timeout_seconds"] = _timeout(root.properties)
         settings["tasks"] = list(map(_task, graph))
         return Imported(
-            _given(settings),
+            filled(**settings),
             (*_few(list(self._notes_on(graph, root))), *notes),
             lines={task.name.bare: self._line(task.offset) for task in [root, *graph]},
         )
@@ -165,18 +166,13 @@ def _name_of(graph: list[Task]) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
+    return first_few(names, _MOST_LISTED)
 
 
 def _few(notes: list[str]) -> list[str]:
     """The last is kept, since it may sum up."""
     more = len(notes) - _MOST_LISTED - 1
     return [*notes[:_MOST_LISTED], f"There are {more:,} more such notes.", notes[-1]] if more > 1 else notes
-
-
-def _given(settings: Settings) -> Settings:
-    return {key: value for key, value in settings.items() if value not in (None, "", [], {}) and value is not False}
 
 
 def _take(properties: dict[str, str], name: str, pattern: str) -> str:
@@ -212,18 +208,16 @@ def _timeout(properties: dict[str, str]) -> float | None:
 
 def _task(task: Task) -> Settings:
     run_if, when = split_when(task.when)
-    return _given(
-        {
-            "task_key": task.name.bare,
-            "description": _text(task.properties, "COMMENT"),
-            "defined_elsewhere": not task.is_created,
-            "depends_on": [{"task_key": parent.name.bare} for parent in task.after],
-            "finalizer": bool(task.finalizes),
-            "run_if": run_if,
-            "when": when,
-            "disabled": task.suspended,
-            "timeout_seconds": _timeout(task.properties),
-            "properties": task.properties,
-            "body": task.body,
-        }
+    return filled(
+        task_key=task.name.bare,
+        description=_text(task.properties, "COMMENT"),
+        defined_elsewhere=not task.is_created or None,
+        depends_on=[{"task_key": parent.name.bare} for parent in task.after],
+        finalizer=bool(task.finalizes) or None,
+        run_if=run_if,
+        when=when,
+        disabled=task.suspended or None,
+        timeout_seconds=_timeout(task.properties),
+        properties=task.properties,
+        body=task.body,
     )

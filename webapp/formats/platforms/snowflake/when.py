@@ -25,6 +25,8 @@ from webapp.model.when import (
 
 LONGEST = 10_000
 _DEEPEST = 60
+_MOST_NODES = 4
+"""For each character. sqlglot reads `DATE(DATE(…))` both as a type and as a call, which doubles at each level."""
 _OPERATORS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}
 _ALLOWED = f"It may use AND, OR, NOT, comparisons, casts, {', '.join(FUNCTIONS[:-1])} and {FUNCTIONS[-1]}."
 
@@ -36,7 +38,7 @@ def read_when(text: str) -> When:
     dialect = Snowflake()
     try:
         # Asked for a condition, sqlglot takes no statement, and logs nothing.
-        first, *others = dialect.parse_into(exp.Condition, text)
+        first, *others = dialect.parse_into(exp.Condition, text, max_nodes=_MOST_NODES * len(text))
         term = _term(first, 0)
     except ParseError as error:
         near = error.errors[0].get("highlight") if error.errors else ""
