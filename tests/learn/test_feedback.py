@@ -30,3 +30,15 @@ def test_a_slip_on_a_plain_task_is_explained_too():
     given = ((question.answer[0] + 1) % len(question.options), *question.answer[1:])
     assert Feedback(question, question.answer).explanation == question.explanation
     assert Feedback(question, given).explanation == ("load_outages failed. It has no retries.", *question.explanation)
+
+
+def test_a_result_names_the_task_that_kept_a_failure_from_the_leaves():
+    question = generate("1.5118")
+    assert (
+        "Under All done, release_lock started, because every parent has ended: load_ads failed." in question.explanation
+    )
+
+
+def test_a_task_that_hangs_is_not_followed_by_no_task_fails():
+    givens = generate("3.5168").givens
+    assert givens[-2:] == ("enrich_trips hangs whenever it is tried.", "Apart from that, no task's code fails.")

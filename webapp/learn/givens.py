@@ -21,14 +21,14 @@ def givens_of(job: Job, scenario: Scenario, rules: Rules, *, timed: bool, events
         script = scenario.tasks.get(key, UNSCRIPTED)
         lines += [*_task_settings(task, rules), *_facts(task, script, timed)]
         faults += faults_of(job, task, script)
-    failing = any(map(_has_failure, scenario.tasks.values()))
     if events:
-        lines += [*faults, "Apart from that, no task's code fails." if failing else "No task's code fails."]
+        lines += [*faults, no_other_fault(scenario)]
     if scenario.cancel_run_at is not None:
         lines.append(
             f"Each task takes {span(DEFAULT_DURATION)}. After {span(scenario.cancel_run_at)} the run is canceled."
         )
     if timed:
+        failing = any(_does(script, "fail") for script in scenario.tasks.values())
         lines.append(f"Ignore start-up times.{' An attempt that fails still takes its full time.' * failing}")
     return tuple(lines)
 
@@ -37,8 +37,14 @@ def retries_in_words(count: int) -> str:
     return "1 retry" if count == 1 else f"{count} retries"
 
 
-def _has_failure(script: Script) -> bool:
-    return "fail" in script.attempts or any(map(_has_failure, (*script.iterations.values(), *script.tasks.values())))
+def no_other_fault(scenario: Scenario) -> str:
+    is_faulty = any(_does(script, "fail") or _does(script, "hang") for script in scenario.tasks.values())
+    return "Apart from that, no task's code fails." if is_faulty else "No task's code fails."
+
+
+def _does(script: Script, attempt: str) -> bool:
+    inner = (*script.iterations.values(), *script.tasks.values())
+    return attempt in script.attempts or any(_does(each, attempt) for each in inner)
 
 
 def selection_lines(scenario: Scenario, rules: Rules) -> list[str]:
@@ -110,7 +116,7 @@ def faults_of(job: Job, task: Task, script: Script) -> Iterator[str]:
     elif "succeed" in script.attempts:
         # "It fails twice, then succeeds" would tell that it gets a third attempt.
         first = "the first attempt" if failures == 1 else f"the first {failures} attempts"
-        yield f"A passing fault would fail {first} of {key}, but no later one."
+        yield f"A temporary fault would fail {first} of {key}, but no later one."
     elif script.attempts and not script.values:
         each_time = " whenever it is tried" * bool(task.max_retries or job.graph_retries)
         yield f"{key} {'fails' if failures else 'hangs'}{each_time}."

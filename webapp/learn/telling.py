@@ -137,10 +137,17 @@ def outcome_of_run(world: World) -> tuple[str, ...]:
     if len(named) > MOST_LINES:
         named[MOST_LINES - 1 :] = [f"{len(named) - MOST_LINES + 1:,} others"]
     scripted = [key for key in world.scenario.tasks if key in world.states]
-    unusual = [key for key in (*leaves[:MOST_LINES], *scripted) if not _is_plain_success(world, key)]
+    concerned = (*leaves[:MOST_LINES], *scripted, *_absorbers(world) * world.rules.leaves_decide)
+    unusual = [key for key in concerned if not _is_plain_success(world, key)]
     told = [key for key in unusual if (own := world.history.latest(key, world.history.last)) and not own.injected]
     of_leaves = [f"The {'leaves are' if len(leaves) > 1 else 'only leaf is'} {names(named)}."]
     return (*fates(world, told), *of_leaves * world.rules.leaves_decide, _sentence(world, world.history.last))
+
+
+def _absorbers(world: World) -> list[str]:
+    """The tasks at which a parent's failure stopped on its way to the leaves."""
+    failed = {key for key, state in world.states.items() if state in world.rules.failures}
+    return [key for key, parents in world.job.parents.items() if key not in failed and failed.intersection(parents)]
 
 
 def _unfinished(world: World) -> list[str]:

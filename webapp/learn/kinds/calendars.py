@@ -147,7 +147,7 @@ def start_time(job: Pipeline, target: Misconception) -> Question:
     if is_weekly:
         trigger = case.true.job.triggering.triggers[0]
         prompt, told = (
-            "When does it run in a week in January, in UTC?",
+            "In January, on which day and at what time does it run, in UTC?",
             [f"{in_words(trigger)}. That is {moment(right, plan)} in UTC."],
         )
     return case.question(prompt, {time: moment(time, plan) for time in times}, right, wrongs, told)

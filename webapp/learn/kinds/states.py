@@ -203,7 +203,7 @@ def which_run(material: Material) -> Question:
         lines += [f"{key} is disabled, but it runs because it is named."] * (key in right)
         lines += [f"A + neither picks up {key}, which is disabled, nor passes through it."] * (key in passed)
     if orphans := [key for key in job.tasks if key in right and not right.issuperset(job.parents[key])]:
-        lines.append(f"A parent that was left out does not hold back {names(orphans)}.")
+        lines.append(f"A parent that was left out holds nothing back, so {names(orphans)} can run.")
     return material.choice_of_tasks(
         "which-run",
         probe,

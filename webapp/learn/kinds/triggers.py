@@ -120,7 +120,7 @@ def which_trigger(job: Pipeline, rule: str) -> Question:
     return Question(
         rule=rule,
         rules=(rule,),
-        prompt="Which trigger does that?",
+        prompt="Which trigger starts the runs that are wanted, and no others?",
         givens=(wish.story, *events_in_words(wish.plan)),
         options=tuple(map(Option, labels)),
         snapshot=timetables[right].snapshot(),

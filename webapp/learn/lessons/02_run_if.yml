@@ -50,7 +50,7 @@ jobs:
 experiments:
   - label: One parent fails
     notice: >-
-      The same two parents meet three conditions. `publish_rates` needed both, so it ends Upstream failed.
+      Three conditions judge the same two parents. `publish_rates` needed both, so it ends Upstream failed.
       `page_on_call` and `clean_up` run.
     task: publish_rates
     scenario:

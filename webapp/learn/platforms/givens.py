@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from webapp.engine.rules import Rules
 from webapp.engine.wording import names
-from webapp.learn.givens import faults_of, retries_in_words
+from webapp.learn.givens import faults_of, no_other_fault, retries_in_words
 from webapp.model.job import Job, Task
 from webapp.model.scenario import UNSCRIPTED, Scenario, Script
 from webapp.model.times import span
@@ -12,7 +12,8 @@ from webapp.model.times import span
 
 def givens_on(job: Job, scenario: Scenario, rules: Rules, *, timed: bool) -> tuple[str, ...]:
     """A default is never told, since knowing it is what is tested."""
-    lines = [f"It has the parameter `{name}`, set to `{value}`." for name, value in job.parameters.items()]
+    whole = f"The {rules.words.job}"
+    lines = [f"{whole} has the parameter `{name}`, set to `{value}`." for name, value in job.parameters.items()]
     lines += [f"Its root has `TASK_AUTO_RETRY_ATTEMPTS = {job.graph_retries}`."] * bool(job.graph_retries)
     faults: list[str] = []
     for key, task in job.tasks.items():
@@ -25,8 +26,7 @@ def givens_on(job: Job, scenario: Scenario, rules: Rules, *, timed: bool) -> tup
             else faults_of(job, task, script)
         )
     lines += [f"The stream `{name}` {'has data' if full else 'is empty'}." for name, full in scenario.streams.items()]
-    failing = any({"fail", "hang"}.intersection(script.attempts) for script in scenario.tasks.values())
-    lines += [*faults, "Apart from that, no task's code fails." if failing else "No task's code fails."]
+    lines += [*faults, no_other_fault(scenario)]
     if timed:
         instant = names(key for key, task in job.tasks.items() if task.condition)
         lines.append("Each card shows how long its code takes, even on an attempt that fails. Ignore start-up times.")

@@ -8,7 +8,7 @@ needs:
     claims:
       - runs(fetch_live)
       - runs(read_cache) exactly when fails(fetch_live)
-  - says: forecast runs exactly when one of the two has succeeded.
+  - says: forecast runs exactly when at least one of the two has succeeded.
     claims:
       - runs(forecast) exactly when succeeds(fetch_live) or succeeds(read_cache)
   - says: page_team runs exactly when both have failed.

@@ -11,7 +11,7 @@ needs:
   - says: quarantine runs exactly when validate has succeeded and `bad_rows` is above 0.
     claims:
       - runs(quarantine) exactly when succeeds(validate) and bad_rows > 0
-  - says: open_ticket runs exactly when one of those three fails.
+  - says: open_ticket runs exactly when at least one of those three fails.
     claims:
       - runs(open_ticket) exactly when fails(validate) or fails(promote) or fails(quarantine)
 hints:

@@ -23,10 +23,10 @@ needs:
       - after(unlock_period, load_entries)
       - after(unlock_period, load_rates)
       - after(unlock_period, lock_period)
-  - says: open_ticket runs exactly when one of those five fails.
+  - says: open_ticket runs exactly when at least one of those five fails.
     claims:
       - runs(open_ticket) exactly when fails(lock_period) or fails(load_entries) or fails(load_rates) or fails(post_journal) or fails(unlock_period)
-  - says: The run ends Failed exactly when one of those five fails.
+  - says: The run ends Failed exactly when at least one of those five fails.
     claims:
       - ends(FAILED) exactly when fails(lock_period) or fails(load_entries) or fails(load_rates) or fails(post_journal) or fails(unlock_period)
 hints:
