@@ -15,7 +15,7 @@ needs:
       - after(drop_scratch, train_model)
 hints:
   - The edges are fine. What does drop_scratch ask of its parent?
-  - Select drop_scratch and read the choices under **Run if**. One of them is never unmet.
+  - Select drop_scratch and read the choices under **Run if**. One of them lets no failure stop the task.
   - Set the Run if of drop_scratch to **All done**.
 moral: >-
   All done waits for its parents and then runs, however they ended. It has a price, which a later puzzle is about.
