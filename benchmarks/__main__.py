@@ -3,7 +3,18 @@ from importlib import import_module
 
 import click
 
-SUITES = ("simulation", "calendars", "checks", "commands", "pages", "diagrams", "classroom", "platforms", "airflow")
+SUITES = (
+    "pages",
+    "server",
+    "commands",
+    "diagrams",
+    "simulation",
+    "checks",
+    "calendars",
+    "platforms",
+    "classroom",
+    "airflow",
+)
 
 
 @click.command()

@@ -1,22 +1,26 @@
-"""From a click to the next painted frame, in Chromium, against a real server on loopback."""
+"""Every feature from a click to the next painted frame, in Chromium, against a real server on loopback."""
 
-import json
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
-from typing import Any
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from sqlalchemy import Engine
 
-from benchmarks.timing import job_text, table
+from benchmarks.stepping import step
+from benchmarks.timing import growth_table, table
+from benchmarks.workspace import COLUMNS, FAILING, add_jobs, add_runs, failing, scheduled_job
+from webapp.store.database import default_url, open_database
 
-SIZES = (15, 100, 1000)
-STEPS = 21
-
-_TRACED = ["blink.user_timing", "disabled-by-default-devtools.timeline", "disabled-by-default-devtools.timeline.frame"]
+ROUNDS = 3
 
 _CLICK = """async (selector) => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -28,87 +32,98 @@ _CLICK = """async (selector) => {
   return performance.now() - start;
 }"""
 
-# Starting in a frame leaves out the wait for the display. The mark is where the trace is read from.
-_STEP = """() => new Promise((done) => requestAnimationFrame(() => {
-  const cards = [...document.querySelectorAll("#graph .card")];
-  const before = cards.map((card) => card.dataset.state);
-  performance.mark("step");
-  document.querySelector("[data-seek=forward]").click();
-  setTimeout(() => setTimeout(() => {
-    const view = document.getElementById("canvas").getBoundingClientRect();
-    const changed = cards.filter((card, n) => card.dataset.state !== before[n]);
-    done(changed.map((card) => card.getBoundingClientRect()).some((box) =>
-      box.left > view.left && box.right < view.right && box.top > view.top && box.bottom < view.bottom));
-  }, 250));
-}))"""
+_NOTE_PAINT = """addEventListener("load", () => {
+  window.painted = new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+})"""
 
-_NEXT_TO_CHANGE = """(step) => {
-  const moves = JSON.parse(document.getElementById("reel").textContent).steps[step + 1][2];
-  return document.getElementById(moves[0][0]).dataset.task;
+_SUBMIT = """([action, fields]) => {
+  const form = Object.assign(document.createElement("form"), { action, method: "post" });
+  for (const [name, value] of Object.entries(fields)) {
+    form.append(Object.assign(document.createElement("textarea"), { name, value, hidden: true }));
+  }
+  document.body.appendChild(form).submit();
 }"""
-
-
-def to_pixels(events: list[dict[str, Any]]) -> float:
-    """From the mark until its frame has been painted, rastered and is ready for the display."""
-    start = reached = next(event["ts"] for event in events if event["name"] == "step")
-    for stage in ("Commit", "ActivateLayerTree"):
-        reached = min(event["ts"] for event in events if event["name"] == stage and event["ts"] >= reached)
-    return float(reached - start) / 1000
-
-
-def step(browser: Browser, page: Page, *, near: bool) -> float:
-    """Steps from the middle of the run, each of which changes a card that is in view."""
-    last = int(page.locator("#scrub").get_attribute("max") or 0)
-    page.locator("#scrub").fill(str(first := last // 2 - STEPS // 2))
-    page.keyboard.press("0")
-    times = []
-    for at in range(first, first + STEPS):
-        if near:
-            page.keyboard.press("/")
-            page.keyboard.type(page.evaluate(_NEXT_TO_CHANGE, at) + "\n")
-        page.wait_for_selector("body:not(.busy, .seeking)")
-        page.wait_for_timeout(300)
-        browser.start_tracing(page=page, categories=_TRACED)
-        seen = page.evaluate(_STEP)
-        events = json.loads(browser.stop_tracing())["traceEvents"]
-        if not seen:
-            raise RuntimeError(f"Step {at + 1} changed no card in view, so its time would mean nothing.")
-        times.append(to_pixels(events))
-    return median(times)
 
 
 def click(page: Page, *selectors: str) -> float:
     return float(median(page.evaluate(_CLICK, selector) for selector in selectors))
 
 
-def measure(browser: Browser, page: Page, site: str, tasks: int, seed: int) -> dict[str, float]:
-    opened = page.request.post(f"{site}/jobs/open", form={"text": job_text("layered", tasks, seed)})
-    page.goto(opened.url)
-    cards = [f"#t-task_{n:04}" for n in range(tasks - 7, tasks)]
-    times = {"Load the designer": page.evaluate("performance.getEntriesByType('navigation')[0].duration") * 1.0}
-    times["Select a task"] = click(page, *cards)
-    times["Change a Run if"] = click(page, *["#run-if [type=radio]:not(:checked)"] * 7)
-    times["Delete a task"] = click(page, *["#delete"] * 3)
-    page.goto(opened.url.replace("/design", "/replay?task=task_0001"))
-    times["Make a task fail"] = click(page, *["[data-key=f]"] * 7)
-    times["Ask why"] = click(page, *(f"#t-task_{n:04}" for n in (0, 1, 2, 3, 4)))
-    page.goto(opened.url.replace("/design", "/replay"))
-    times["One replay step, whole job in view"] = step(browser, page, near=False)
-    times["One replay step, zoomed to its task"] = step(browser, page, near=True)
+def load(page: Page, path: str, form: dict[str, str] | None = None) -> float:
+    with page.expect_navigation() as arrival:
+        if form is None:
+            page.goto(path)
+        else:
+            page.evaluate(_SUBMIT, [path, form])
+    assert arrival.value.ok, path
+    return float(page.evaluate("window.painted"))
+
+
+def tour(page: Page, engine: Engine, text: str, tasks: int, crowded: bool) -> dict[str, float]:
+    """On a job that the server has not seen, so that it remembers no answer."""
+    times = {"Jobs page": load(page, "/"), "Open a file": load(page, "/jobs/open", {"text": text})}
+    job = page.url.removesuffix("/design")
+    if crowded:
+        add_runs(engine, job.rpartition("/")[2])
+    # The designer has the checker count its findings, beside whatever the user does next.
+    page.wait_for_load_state("networkidle")
+    times["Select a task"] = click(page, *(f"#t-task_{n:04}" for n in range(tasks - 5, tasks)))
+    times["Edit: Run if"] = click(page, *["#run-if [type=radio]:not(:checked)"] * 3)
+    times["Edit: delete a task"] = click(page, "#delete")
+    times["Check"] = load(page, f"{job}/check")
+    page.goto(f"{job}/replay?task={FAILING}")
+    times["What-if"] = click(page, "[data-key=f]", "[data-key=c]", "[data-key=f]")
+    times["Explain"] = click(page, *(f"#t-task_{n:04}" for n in range(2, 7)))
+    times["Run"] = click(page, "[data-key=r]")
+    scenario = urlencode({"scenario": failing(45)})
+    page.request.post(f"{job}/replay?{scenario}", form={"do": "run"})
+    times["Run history"] = load(page, f"{job}/runs")
+    runs = page.locator("[name=run]:checked").evaluate_all("boxes => boxes.map((box) => box.value)")
+    times["Compare two runs"] = load(page, f"{job}/compare?{urlencode({'run': runs}, doseq=True)}")
+    times["Make a question"] = load(page, f"{job}/replay/question?{scenario}&step=3", {})
+    times["Schedule"] = load(page, f"{job}/schedule")
+    times["Export the changes"] = load(page, f"{job}/export")
     return times
 
 
+@contextmanager
+def served(browser: Browser, folder: str) -> Iterator[tuple[Page, float]]:
+    """A page on a new server's Jobs page, and the time from starting that server until it had loaded."""
+    command = [sys.executable, "-m", "webapp", "serve", "--port", "0", "--data", folder, "--no-browser"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            site = re.findall(r"http://[\d.:]+", server.stdout.readline() if server.stdout else "")[0]
+            with browser.new_context(base_url=site, viewport={"width": 1440, "height": 900}) as context:
+                context.add_init_script(_NOTE_PAINT)
+                page = context.new_page()
+                page.goto("/")
+                yield page, 1000 * (time.perf_counter() - start)
+        finally:
+            server.terminate()
+
+
+def column(browser: Browser, tasks: int, seed: int, crowded: bool) -> tuple[dict[str, float], float]:
+    with tempfile.TemporaryDirectory() as folder:
+        engine = open_database(default_url(Path(folder)))
+        if crowded:
+            add_jobs(engine, seed)
+        with served(browser, folder) as (page, start_up):
+            texts = [scheduled_job(tasks, 100 * seed + n) for n in range(ROUNDS + 1)]
+            # The first round compiles the templates and starts the workers.
+            _, *rounds = (tour(page, engine, text, tasks, crowded) for text in texts)
+            times = {name: median(each[name] for each in rounds) for name in rounds[0]}
+            page.goto(page.url.replace("/export", "/replay"))
+            times["Step, whole job in view"] = step(browser, page, near=False)
+            times["Step, zoomed to its task"] = step(browser, page, near=True)
+        engine.dispose()
+    return times, start_up
+
+
 def run(seed: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        command = [sys.executable, "-m", "webapp", "serve", "--port", "0", "--data", folder, "--no-browser"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                site = re.findall(r"http://[\d.:]+", server.stdout.readline() if server.stdout else "")[0]
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport={"width": 1440, "height": 900})
-                page.goto(site)
-                columns = [measure(browser, page, site, tasks, seed) for tasks in SIZES]
-            finally:
-                server.terminate()
-    rows: list[list[object]] = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    table("Pages (ms)", ["Action", *(f"{tasks:,} tasks" for tasks in SIZES)], rows)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        columns = [column(browser, tasks, seed, crowded) for tasks, crowded in COLUMNS]
+    growth_table("In the browser (ms)", [times for times, _ in columns])
+    *empty, full = (start_up for _, start_up in columns)
+    table("Start-up (ms)", ["Workspace", "To a loaded Jobs page"], [["Empty", median(empty)], ["Crowded", full]])

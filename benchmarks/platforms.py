@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.checks import elsewhere
-from benchmarks.commands import timed
+from benchmarks.commands import dagplay
 from benchmarks.timing import fastest, table
 from webapp.engine.platforms import every_platform
 from webapp.engine.rules import Rules
@@ -34,9 +34,9 @@ def timings(rules: Rules, seed: int, size: int, folder: Path) -> dict[str, float
         assert client.get(f"{path}/{tab}", query_string={"scenario": json.dumps(scenario)}).status_code == 200
 
     return {
-        "`dagplay run`": timed("-m", "webapp", "run", job, "--fail", "task_0003"),
-        "`dagplay export`": timed("-m", "webapp", "export", job, "-o", folder / f"own.{own.ending}"),
-        "`dagplay compare`, with all three": timed("-m", "webapp", "compare", job, "--fail", "task_0003"),
+        "`dagplay run`": dagplay("run", job, "--fail", "task_0003")[0],
+        "`dagplay export`": dagplay("export", job, "-o", folder / f"own.{own.ending}")[0],
+        "`dagplay compare`, with all three": dagplay("compare", job, "--fail", "task_0003")[0],
         "A what-if's page": fastest(lambda: page("replay")),
         "Compare platforms, with all three": fastest(lambda: page("platforms")),
     }

@@ -34,3 +34,18 @@ def table(title: str, columns: list[str], rows: Iterable[list[object]]) -> None:
     for row in rows:
         cells = [f"{cell:,.{1 if cell < 20 else 0}f}" if isinstance(cell, float) else str(cell) for cell in row]
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def growth_table(title: str, columns: list[dict[str, float]]) -> None:
+    """`columns` are for 10, 100 and 1,000 tasks, and then perhaps for the crowded workspace."""
+    small, medium, large, *crowded = columns
+    rows = (
+        [
+            name,
+            *(column[name] for column in (small, medium, large)),
+            f"{max(medium[name] / small[name], large[name] / medium[name]):.1f}×",
+            *(column[name] for column in crowded),
+        ]
+        for name in small
+    )
+    table(title, ["Feature", "10 tasks", "100 tasks", "1,000 tasks", "Growth", *["Crowded"] * len(crowded)], rows)
