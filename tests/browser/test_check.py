@@ -24,6 +24,7 @@ def test_a_masked_failure_is_found_replayed_and_fixed(user):
     expect(user.page.locator("#verdict")).to_contain_text("changes from Succeeded with failures to Failed")
     expect(user.page.locator(".diff")).to_contain_text("NONE_FAILED")
     user.click("Make this change").reads("No findings")
+    expect(user.messages).to_contain_text("Done: add a last task that fails the run.")
     user.press("Control+z").reads("1 finding")
 
 
@@ -54,4 +55,4 @@ def test_a_snowflake_alert_that_misses_a_failure_is_found_and_fixed(user):
     user.page.locator(".finding").wait_for()
     user.settle().reads("BUILD is then only Skipped", "return values and streams").click("See the fix")
     user.click("Make this change").reads("No findings")
-    user.click("Heat map").select("EXTRACT").reads("1 task can end Skipped: BUILD", "It can set off ALERT")
+    user.click("Heat map").select("EXTRACT").reads("1 task can end Skipped: BUILD", "It can set off: ALERT")

@@ -10,6 +10,9 @@ def test_compare_find_the_smallest_difference_and_convert(user):
     expect(page.locator(".side h3")).to_have_text(["Databricks", "Snowflake", "DataBuddy", "Airflow"])
     expect(page.locator("#on-snowflake .endings")).to_contain_text("PAGE_ON_CALL was skipped")
     assert Axe().run(page).violations_count == 0, Axe().run(page).generate_report()
+    expect(page.locator(".other:visible")).to_have_id("on-snowflake")
+    user.click("On Airflow").page.reload()
+    expect(page.locator(".other:visible")).to_have_id("on-airflow")
 
     user.click("DataBuddy").click("Airflow")
     expect(page.locator(".side h3")).to_have_text(["Databricks", "Snowflake"])

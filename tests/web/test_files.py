@@ -229,3 +229,14 @@ def test_everything_is_carried_to_another_database_once(app, visitor, folder):
     response = visitor.client.post("/jobs/open", data={"file": (io.BytesIO(json.dumps(damaged).encode()), "all.json")})
     assert "all.json is damaged" in response.text
     assert visitor.everything_saved() == before
+
+
+def test_renaming_a_job_parameter_keeps_its_variable(visitor):
+    parameter = "      name: Orders\n      parameters:\n        - name: how\n          default: ${var.mode}\n"
+    upload(visitor, BUNDLE | {JOBS: BUNDLE[JOBS].replace("      name: Orders\n", parameter)})
+    design = f"{path_of(visitor, 'Orders')}/design"
+    page = visitor.page(design)
+    [shown] = [each["value"] for _, each in page.elements if each.get("aria-label") == "Value of how"]
+    assert "Here that is full" in "".join(page.texts)
+    visitor.do(design, "parameter", of="job", old="how", name="way", value=shown)
+    assert parameter.replace("how", "way") in saved(visitor, "Orders").content.source.files[1].text

@@ -207,6 +207,7 @@ def test_names_stay_text(visitor):
 
 
 FIELDS = {
+    "reading": {"rule": "same-instant"},
     "trigger": {"value": "periodic"},
     "trigger-field": {"trigger": "0", "box": "quartz_cron_expression", "value": "0 0 6 * * ?"},
     "pause": {"trigger": "0", "value": "true"},
@@ -269,3 +270,33 @@ def test_moving_about_at_the_ends_of_time(visitor, period):
     url = tab(visitor, plan=dict(zip(("from", "to"), period, strict=True)))
     moves = [("step", "back"), ("step", "next"), ("zoom", "in"), ("zoom", "out"), ("clock-change", "")]
     assert [move for move in moves if visitor.send(url, move[0], {"way": move[1]}, HTMX).status_code >= 500] == []
+
+
+def test_an_assumed_rule_is_switched_from_its_note_and_back_from_its_chip(visitor):
+    plan = {
+        "from": "2027-01-04T05:00",
+        "to": "2027-01-04T06:00",
+        "events": [{"at": "2027-01-04T05:10", "kind": "new_file"}],
+    }
+    url = tab(visitor, {"trigger": {"file_arrival": {"url": "/Volumes/a/b/c/"}}}, plan)
+    assert "look-delay" in visitor.page(url).values("value")
+    assert "Started Mon 4 Jan, 05:10" in text(visitor, f"{url}&pick=run-1")
+    other = visitor.do(url, "reading", rule="look-delay")
+    assert "Started Mon 4 Jan, 05:11" in text(visitor, f"{other}&pick=run-1")
+    assert "Other reading:" in text(visitor, other)
+    assert bars(visitor, visitor.do(other, "reading", rule="look-delay")) == bars(visitor, url)
+    assert "is not an Assumed rule" in refusal(visitor, url, "reading", rule="backfill")
+
+
+def test_the_values_of_a_backfill_follow_the_reading_of_their_digits(visitor):
+    url = visitor.do(tab(visitor), "backfill", **BACKFILL | {"reference": "day-{{backfill.day}}"})
+    assert "day-1 " in text(visitor, url)
+    assert "day-01 " in text(visitor, visitor.do(url, "reading", rule="time-digits"))
+
+
+def test_a_value_chosen_for_the_user_has_no_grade(visitor):
+    condition = {"op": "EQUAL_TO", "left": "{{tasks.a.values.x}}", "right": "1"}
+    tasks = [{"task_key": "a"}, {"task_key": "b", "depends_on": [{"task_key": "a"}], "condition_task": condition}]
+    _, said, after = text(visitor, tab(visitor, HOURLY | {"tasks": tasks})).partition("A replay says which.")
+    assert said
+    assert not after.lstrip().startswith(("Documented", "Assumed"))

@@ -83,7 +83,7 @@ def test_tasks_in_only_one_of_two_runs_are_not_said_to_end_differently(visitor):
     visitor.do(f"{job}/replay", "run")
     runs = [attributes["value"] for _, attributes in visitor.page(f"{job}/runs").elements if "checked" in attributes]
     text = text_of(visitor.page(f"{job}/compare", run=runs))
-    assert "No task ends differently. 2 task keys are in only one of the two." in text
+    assert "No task ends differently. Only “Run 1” has c . Only “Run 2” has d ." in text
     assert text.count("Not in the job") == 2
 
 

@@ -14,7 +14,7 @@ from webapp.formats.source import with_settings
 from webapp.model.fitting import fitted
 from webapp.store.snapshot import snapshot_of
 from webapp.views.bench import Bench
-from webapp.views.compare import side_by_side, side_of
+from webapp.views.sides import side_by_side, side_of
 from webapp.views.versions import version_of, versions_of
 from webapp.views.view import NOTHING_INJECTED
 

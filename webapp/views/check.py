@@ -177,7 +177,7 @@ def show(bench: Bench) -> Response:
 @blueprint.get("/jobs/<job_id>/check")
 def page(job_id: str) -> Response:
     bench = Bench(job_id, "check")
-    if "fixed" in request.args and bench.saved.undo:
+    if "fixed" in request.args and "HX-Request" not in request.headers and bench.saved.undo:
         where = " It is not in your files yet: Changes shows the diff." if bench.has_changes else ""
         bench.notices.append(f"Done: {bench.saved.undo}.{where}")
     return show(bench)

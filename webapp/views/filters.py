@@ -10,9 +10,12 @@ from markupsafe import Markup, escape
 from webapp.diagram.lettering import fitted, printable
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import Name, Sentence, counted
+from webapp.model.job import Job
 from webapp.model.times import about, clock, span
 
 _WORD = re.compile(r"[\w@.-]*\w")
+_LONGEST_PLAIN = 40
+"""A longer word fits on no line of the drawer."""
 
 
 def breakable(key: str) -> Markup:
@@ -20,9 +23,14 @@ def breakable(key: str) -> Markup:
     return Markup("_<wbr>").join(key.split("_")) if len(key) > 20 else escape(key)
 
 
+def _plain(text: str) -> Markup:
+    """A key may stand in it unmarked."""
+    return Markup(" ").join(breakable(word) if len(word) > _LONGEST_PLAIN else word for word in text.split(" "))
+
+
 def sentence(parts: Sentence) -> Markup:
     return Markup("").join(
-        Markup("<b>%s</b>") % breakable(part) if isinstance(part, Name) else escape(part) for part in parts
+        Markup("<b>%s</b>") % breakable(part) if isinstance(part, Name) else _plain(part) for part in parts
     )
 
 
@@ -37,7 +45,7 @@ def prose(text: str, keys: Collection[str] = ()) -> Markup:
             return Markup("<code>%s</code>") % code
         if bold or (word and word in keys and (len(word) > 4 or not word.isascii())):
             return Markup("<b>%s</b>") % breakable(bold or word)
-        return escape(found[0])
+        return _plain(word) if word else escape(found[0])
 
     return Markup("").join(map(marked_up, re.finditer(rf"`([^`]+)`|\*\*(.+?)\*\*|({words})|(.)", text, re.DOTALL)))
 
@@ -45,6 +53,14 @@ def prose(text: str, keys: Collection[str] = ()) -> Markup:
 def upper_first(text: str) -> str:
     """Jinja's `capitalize` would lower the rest of DAG."""
     return text[:1].upper() + text[1:]
+
+
+def written_parameters(job: Job) -> dict[str, str]:
+    """With any bundle variables as the file has them, so that an edit of the row does not fill them in."""
+    entries = job.settings.get("parameters")
+    listed = [each for each in entries if isinstance(each, dict)] if isinstance(entries, list) else []
+    written = {each.get("name"): each["default"] for each in listed if isinstance(each.get("default"), str)}
+    return {name: written.get(name, value) for name, value in job.parameters.items()}
 
 
 def event_name(event: str) -> str:
@@ -88,5 +104,6 @@ _ALL = (
     span,
     upper_first,
     utc,
+    written_parameters,
 )
 FILTERS: dict[str, Callable[..., object]] = {each.__name__: each for each in _ALL}

@@ -1,57 +1,26 @@
 """Compare platforms: one job and scenario on its own platform, beside their conversions for others."""
 
-from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
-from msgspec import Struct
-from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from webapp.check.asking import Shown
-from webapp.check.beyond import beyond_the_solver
 from webapp.check.worker import smallest_across
-from webapp.diagram.picture import card_id, picture_of
 from webapp.engine.platforms import every_platform, rules_for
-from webapp.engine.rules import Rules
-from webapp.formats.converting.comparison import Comparison, Played, compared, meaning
+from webapp.formats.converting.comparison import meaning
 from webapp.formats.converting.jobs import conversion_of
 from webapp.formats.converting.notes import HEADINGS
 from webapp.formats.converting.scenarios import carried
 from webapp.formats.scenarios import scenario_text
-from webapp.formats.snapshot import Snapshot, linked
 from webapp.model.errors import BadInputError
-from webapp.model.job import Job
 from webapp.model.scenario import Scenario
 from webapp.store.jobs import NamedScenario
 from webapp.store.snapshot import save_snapshot
-from webapp.views.bench import Bench, stored_scenario
-from webapp.views.compare import Side, side_showing
-from webapp.views.playback import history_of
+from webapp.views.bench import Bench
+from webapp.views.platform_columns import columns_of
 from webapp.views.view import View
 
 blueprint = Blueprint("platforms", __name__)
-
-MOST_DRAWN = 40
-"""Of a larger job, only what lies around the first differences is drawn."""
-MOST_ROWS = 8
-_FEW = 3
-
-
-class Column(Struct, frozen=True):
-    """One platform on the page."""
-
-    rules: Rules
-    side: Side | None = None
-    marks: dict[str, str] = {}
-    tally: dict[str, int] = {}
-    comparison: Comparison | None = None
-    rows: list[str] = []
-    """The tasks that are explained, by their keys in the original."""
-    further: list[Shown] = []
-    fault: str = ""
 
 
 def _bench(job_id: str) -> Bench:
@@ -70,77 +39,6 @@ def _chosen(bench: Bench) -> list[str]:
     return [name for name in others if name in named] or others
 
 
-def _played(snapshot: Snapshot, scenario: str) -> Played:
-    return Played(linked(snapshot), stored_scenario(scenario), history_of((snapshot,), scenario))
-
-
-@lru_cache(maxsize=12)
-def _comparison(snapshot: Snapshot, platform: str, scenario: str) -> Comparison:
-    return compared(conversion_of(snapshot, platform), _played(snapshot, scenario))
-
-
-@lru_cache(maxsize=32)
-def _further(snapshot: Snapshot, platform: str) -> list[Shown]:
-    return beyond_the_solver(conversion_of(snapshot, platform))
-
-
-def _around_differences(job: Job, comparisons: Iterable[Comparison]) -> set[str]:
-    if len(job.tasks) <= MOST_DRAWN:
-        return set(job.tasks)
-    firsts = list(dict.fromkeys(key for each in comparisons for key in list(each.causes.values())[:1]))
-    return {near for key in firsts for near in (key, *job.parents[key][:_FEW], *job.children[key][: _FEW - 1])}
-
-
-def _only(job: Job, keys: set[str]) -> Job:
-    tasks = (task for key, task in job.tasks.items() if key in keys)
-    kept = {
-        task.key: replace(task, depends_on=tuple(on for on in task.depends_on if on.task_key in keys)) for task in tasks
-    }
-    return replace(job, tasks=kept)
-
-
-def _column(run: Played, drawn: set[str], explained: Iterable[str], marks: dict[str, str]) -> Column:
-    picture = picture_of(_only(run.job, drawn or set(list(run.job.tasks)[:1])), top_down=True, compact=True)
-    side = side_showing(run.rules.label, run.job, run.history, run.scenario, picture, explained)
-    return Column(run.rules, side, {card_id(key): mark for key, mark in marks.items()}, Counter(run.states.values()))
-
-
-def _marks(comparison: Comparison) -> dict[str, str]:
-    return dict.fromkeys(comparison.renamed, " again") | dict.fromkeys(comparison.causes, " differs")
-
-
-def _rows(comparison: Comparison) -> list[str]:
-    """One that ends the same is explained too if it might not have, in another order."""
-    rows = list(dict.fromkeys([*comparison.causes, *comparison.by_order]))
-    return rows if request.args.get("all") == comparison.conversion.platform else rows[:MOST_ROWS]
-
-
-def _other_column(bench: Bench, comparison: Comparison, drawn: set[str]) -> Column:
-    conversion, rows = comparison.conversion, _rows(comparison)
-    keys, job = conversion.keys, conversion.job
-    shown = {keys[key] for key in drawn}
-    near = {parent for key in shown for parent in job.parents[key][:_FEW]}
-    shown |= set(conversion.added) if len(drawn) == len(bench.job.tasks) else near.intersection(conversion.added)
-    marks = dict.fromkeys(conversion.added, " added") | {keys[key]: mark for key, mark in _marks(comparison).items()}
-    column = _column(comparison.other, shown, (keys[key] for key in rows), marks)
-    return replace(column, comparison=comparison, rows=rows, further=_further(bench.snapshot, conversion.platform))
-
-
-def _columns(bench: Bench, chosen: list[str]) -> tuple[list[Column], set[str]]:
-    scenario, comparisons, faults = scenario_text(bench.view.scenario), {}, {}
-    own = _played(bench.snapshot, scenario)
-    for name in chosen:
-        try:
-            comparisons[name] = _comparison(bench.snapshot, name, scenario)
-        except BadInputError as error:
-            faults[name] = Column(rules_for(name), fault=str(error))
-    drawn = _around_differences(bench.job, comparisons.values())
-    others = [faults.get(name) or _other_column(bench, comparisons[name], drawn) for name in chosen]
-    every_mark = (pair for each in comparisons.values() for pair in _marks(each).items())
-    marks = dict(sorted(every_mark, key=lambda pair: pair[1] == " differs"))
-    return [_column(own, drawn, {key for each in others for key in each.rows}, marks), *others], drawn
-
-
 @blueprint.get("/jobs/<job_id>/platforms")
 def page(job_id: str) -> str:
     bench = _bench(job_id)
@@ -155,7 +53,7 @@ def page(job_id: str) -> str:
         query = filter(None, (urlencode({"with": platforms} | more, doseq=True), View(scenario=scenario).query()))
         return f"{url_for('platforms.page', job_id=job_id)}?{'&'.join(query)}"
 
-    columns, drawn = _columns(bench, chosen)
+    columns, drawn = columns_of(bench, chosen, request.args.get("all"))
     return render_template(
         "platforms/page.html",
         bench=bench,

@@ -103,6 +103,13 @@ def set_duration(bench: Bench, form: Form) -> None:
     _use(bench, tab, replace(tab.plan, duration=read_seconds(typed) if typed else None))
 
 
+def toggle_reading(bench: Bench, form: Form) -> None:
+    tab = _tab(bench)
+    scenario = tab.plan.scenario
+    readings = tuple(sorted(set(scenario.other_readings) ^ {form["rule"]}))
+    _use(bench, tab, replace(tab.plan, scenario=replace(scenario, other_readings=readings)))
+
+
 def _without(mishaps: tuple[Mishap, ...], number: int) -> Iterator[Mishap]:
     for each in mishaps:
         last = max(each.run, each.through)
@@ -144,7 +151,7 @@ def _show(bench: Bench, tab: Tab, start: int, end: int) -> None:
     try:
         _use(bench, tab, replace(plan, start=min(plan.start, start), end=max(plan.end, end)))
     except BadInputError:
-        _use(bench, tab, Plan(start, end, duration=plan.duration))
+        _use(bench, tab, Plan(start, end, duration=plan.duration, scenario=plan.scenario))
         bench.notices.append("The calendar had grown too long, so it starts afresh here. Back returns to it.")
     bench.look(since=start, until=end, row=0, pick="" if start < plan.start else tab.pick)
 
@@ -239,6 +246,7 @@ PLAN_ACTIONS: dict[str, Action] = {
     "clear": clear,
     "start-again": start_again,
     "duration": set_duration,
+    "reading": toggle_reading,
     "change-run": change_run,
     "remove-mishap": remove_mishap,
     "step": step,

@@ -8,8 +8,9 @@ from urllib.parse import quote
 
 from webapp.diagram.axis import HOUR, MINUTE, Axis
 from webapp.diagram.lanes import Key, Lanes, key_of, lanes_of, runs_within
-from webapp.engine.platforms import DEFAULT_PLATFORM
-from webapp.engine.references import FIXED, REFERENCE, path_of, written
+from webapp.engine.platforms import rules_for
+from webapp.engine.references import FIXED, REFERENCE, Path, path_of, written
+from webapp.engine.rules import Rules
 from webapp.engine.schedule.calendar import calendar_of
 from webapp.engine.started import start_value
 from webapp.engine.wording import counted
@@ -17,6 +18,7 @@ from webapp.formats.plans import plan_from_text
 from webapp.model.calendar import Calendar, CalendarRun, Effect, Mishap, Note, Plan, Wait
 from webapp.model.errors import BadInputError
 from webapp.model.instants import DAY
+from webapp.model.scenario import Start
 from webapp.views.bench import Bench
 from webapp.views.schedule.event_tools import tools_for
 from webapp.views.schedule.first_plan import LENGTHS, first_plan
@@ -26,6 +28,8 @@ ROWS = 25
 
 _SNAPS = (5, 10, 30, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY)
 _MARK_ROOM = 3
+_REFERENCES_RULE = "references"
+"""Only a table that has it gives `{{job.*}}` a meaning."""
 _SHOWN_REFERENCES = (
     *("job.trigger.type", "job.trigger.time.iso_datetime", "job.trigger.file_arrival", "job.trigger.table_update"),
     *("job.start_time.iso_datetime", "backfill."),
@@ -54,6 +58,11 @@ class Tab:
     @cached_property
     def plan(self) -> Plan:
         return self._own_plan or first_plan(self.job, time.time())
+
+    @cached_property
+    def rules(self) -> Rules:
+        """With the plan's readings of those that are Assumed."""
+        return rules_for(self.job.platform, self.plan.scenario.other_readings)
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -123,6 +132,10 @@ class Tab:
     def notes(self) -> list[Note]:
         return [note for note in self.calendar.notes if note.at is None or self.axis.start <= note.at < self.axis.end]
 
+    def is_guess(self, note: Note) -> bool:
+        """It tells of a value chosen for the user, which no rule's grade vouches for."""
+        return note.why.rules == (self.rules.scheduling.guess_rule,)
+
     @property
     def first_row(self) -> int:
         return min(self._view.row, max(len(self.runs) - 1, 0) // ROWS * ROWS)
@@ -154,15 +167,18 @@ class Tab:
     def waits_of(self, run: CalendarRun) -> list[tuple[int, Wait]]:
         return [(n, wait) for n, wait in enumerate(self.calendar.waits) if wait.run == run.number]
 
+    def _value(self, start: Start, path: Path) -> str | None:
+        return start_value(start, path, padded=self.rules.scheduling.pads_time_parts)
+
     def values_of(self, run: CalendarRun) -> dict[str, str]:
         """The references that what started it gives a value."""
-        if self.job.platform != DEFAULT_PLATFORM or not (start := run.scenario and run.scenario.start):
+        if _REFERENCES_RULE not in self.rules.by_id or not (start := run.scenario and run.scenario.start):
             return {}
         paths = [path_of(name) for name in FIXED if name.startswith(_SHOWN_REFERENCES)]
         paths += [
             ("job", "trigger", "table_update", table, "commit_timestamp", "iso_datetime") for table in start.tables
         ]
-        values = {written(*path): start_value(start, path) for path in paths}
+        values = {written(*path): self._value(start, path) for path in paths}
         return {name: value for name, value in values.items() if value is not None}
 
     def slice_of(self, run: CalendarRun) -> str:
@@ -170,7 +186,7 @@ class Tab:
         if not (self.plan.backfill and run.scenario and run.scenario.start and run.source == "backfill"):
             return ""
         start, value = run.scenario.start, self.plan.backfill.value
-        return REFERENCE.sub(lambda found: start_value(start, path_of(found[1])) or found[0], value)
+        return REFERENCE.sub(lambda found: self._value(start, path_of(found[1])) or found[0], value)
 
     def url(self, **changes: Any) -> str:
         return self._bench.url(**changes)
