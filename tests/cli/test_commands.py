@@ -218,6 +218,14 @@ def shop():
 
 
 @pytest.mark.usefixtures("shop")
+@pytest.mark.parametrize(
+    "line", ["draw -o a.svg", "export", "convert --to airflow", "compare", "schedule --from 2027-01-01 --to 2027-01-02"]
+)
+def test_every_command_names_a_bundles_broken_file(line):
+    assert dagplay(f"{line} shop --job orders").stderr.startswith("problem: resources/bad.yml, line 1: ")
+
+
+@pytest.mark.usefixtures("shop")
 @pytest.mark.parametrize("path", ["shop", "shop/databricks.yml", "shop.zip"])
 def test_a_bundle_is_shown_and_run_in_a_target_with_its_broken_file_named(path):
     shown = dagplay(f"show {path} --json")

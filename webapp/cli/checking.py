@@ -9,7 +9,7 @@ import click
 
 from webapp.check.finding import SEVERITIES
 from webapp.cli.printing import plain, print_json
-from webapp.cli.simulating import job_option, json_option, target_option
+from webapp.cli.reading import job_option, json_option, target_option
 from webapp.engine.wording import counted
 from webapp.formats.files import read_file
 from webapp.formats.opening import open_unjudged

@@ -1,27 +1,28 @@
-"""The commands that take a job to another platform. What they need is loaded only when one of them runs."""
+"""The commands that take a job to another platform."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 import msgspec
 
+from webapp.check.across import smallest_difference
+from webapp.check.beyond import beyond_the_solver
 from webapp.cli.exporting import chosen_export, files_read, output_option, write_export
-from webapp.cli.printing import plain, print_json, table
-from webapp.cli.simulating import job_option, json_option, print_problems, target_option, with_job_and_scenario
+from webapp.cli.printing import plain, print_json, print_notes, table
+from webapp.cli.reading import job_option, json_option, opened_job, target_option, with_job_and_scenario
 from webapp.engine.platforms import PLATFORMS, rules_for
 from webapp.engine.result import result_of
+from webapp.formats.converting.comparison import Comparison, compared, played
+from webapp.formats.converting.jobs import converted
+from webapp.formats.converting.notes import HEADINGS, Note
 from webapp.formats.exporting import exports_of
-from webapp.formats.opening import open_job
 from webapp.formats.recorded import Recorded
 from webapp.formats.scenarios import scenario_data
 from webapp.formats.source import linked_job_of
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
-
-if TYPE_CHECKING:
-    from webapp.formats.converting.comparison import Comparison
 
 _NAMES = ", ".join(PLATFORMS)
 
@@ -34,11 +35,7 @@ _NAMES = ", ".join(PLATFORMS)
 @output_option("The file to write. One that ends in .yml or .yaml gets a job file, and any other the platform's own.")
 def convert(path: str, platform: str, job_name: str | None, target: str | None, output: Path) -> None:
     """Write the job for another platform, and name what is lost or changes meaning."""
-    from webapp.formats.converting.jobs import converted
-    from webapp.formats.converting.notes import HEADINGS
-
-    opened = open_job(path, job_name, target)
-    print_problems(opened)
+    opened = opened_job(path, job_name, target)
     conversion = converted(linked_job_of(opened.sources[0]), platform.strip().lower())
     job, text, lacks = conversion.job, conversion.text, []
     if str(output) != "-" and output.suffix.lower() not in (".yml", ".yaml"):
@@ -89,8 +86,7 @@ def compare(
             refusals[str(error)] = None
     if refusals and (named or not reports):
         raise BadInputError("\n".join(refusals))
-    for refusal in refusals:
-        click.echo(plain(f"note: {refusal}"), err=True)
+    print_notes(refusals)
     if as_json:
         print_json({"platform": job.platform, "comparisons": reports})
     else:
@@ -98,14 +94,8 @@ def compare(
 
 
 def _report(job: Job, scenario: Scenario, platform: str, smallest: bool) -> dict[str, Any]:
-    from webapp.formats.converting.comparison import compared, played
-    from webapp.formats.converting.jobs import converted
-
     conversion, report = converted(job, platform), dict[str, Any](platform=platform)
     if smallest:
-        from webapp.check.across import smallest_difference
-        from webapp.check.beyond import beyond_the_solver
-
         found = smallest_difference(job, platform)
         scenario = found.anything.scenario if found.anything else scenario
         shown = {"when": found.anything, "result_differs_when": found.result}
@@ -117,7 +107,7 @@ def _report(job: Job, scenario: Scenario, platform: str, smallest: bool) -> dict
     return report | _compared(compared(conversion, played(job, scenario)))
 
 
-def _compared(comparison: "Comparison") -> dict[str, Any]:
+def _compared(comparison: Comparison) -> dict[str, Any]:
     runs, keys = (comparison.own, comparison.other), comparison.conversion.keys
     own, other = (result_of(run.history.trace, run.job, run.rules) for run in runs)
     return {
@@ -139,8 +129,6 @@ def _notes(notes: tuple[Any, ...]) -> list[dict[str, Any]]:
 
 
 def _lines(report: dict[str, Any], job: Job) -> list[str]:
-    from webapp.formats.converting.notes import HEADINGS, Note
-
     labels, (own, other) = [rules_for(name).label for name in (job.platform, report["platform"])], report["runs"]
     lines = [click.style(f"{labels[0]}: {own['result']}. {labels[1]}: {other['result']}.", bold=True)]
     lines += _smallest_lines(report["smallest"]) if "smallest" in report else []

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
+from webapp.cli.reading import with_job_and_scenario
 from webapp.cli.recorded import final_job
-from webapp.cli.simulating import with_job_and_scenario
+from webapp.diagram.export import FORMATS, diagram_file
 from webapp.engine.simulate import simulate
 from webapp.formats.recorded import Recorded
 from webapp.model.errors import BadInputError
@@ -39,9 +40,6 @@ def draw(
     at: str | None,
 ) -> None:
     """Write the job's diagram; with any option of `run`, coloured by how each task ends."""
-    # Jinja and Graphviz would slow the start of every other command.
-    from webapp.diagram.export import FORMATS, diagram_file
-
     ending = output.suffix.lower().removeprefix(".")
     if ending not in FORMATS:
         raise BadInputError(f"Cannot draw {output}: the file's name must end in one of .{', .'.join(FORMATS)}.")

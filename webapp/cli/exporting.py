@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from webapp.cli.printing import plain
-from webapp.cli.simulating import job_option, print_problems, target_option
+from webapp.cli.printing import print_notes
+from webapp.cli.reading import job_option, opened_job, target_option
 from webapp.formats.exporting import Export, exports_of
-from webapp.formats.opening import Opened, open_job
+from webapp.formats.opening import Opened
 from webapp.model.errors import BadInputError
 
 
@@ -24,8 +24,7 @@ def output_option(use: str) -> Callable[[Callable[..., None]], Callable[..., Non
 @output_option("The file to write, in place of standard output. One that ends in .yml or .yaml gets YAML.")
 def export(path: str, job_name: str | None, target: str | None, output: Path) -> None:
     """Write the job as the file that its platform takes, and name what that still lacks."""
-    opened = open_job(path, job_name, target)
-    print_problems(opened)
+    opened = opened_job(path, job_name, target)
     chosen = chosen_export(list(exports_of(opened.sources[0]).values()), output)
     write_export(chosen.text(), chosen.lacks(), output, files_read(path, opened))
 
@@ -36,8 +35,7 @@ def files_read(path: str, opened: Opened) -> list[Path]:
 
 
 def write_export(text: str, lacks: list[str], output: Path, read: list[Path]) -> None:
-    for lack in lacks:
-        click.echo(f"note: {plain(lack)}", err=True)
+    print_notes(lacks)
     if str(output) == "-":
         click.echo(text.encode(), nl=False)
         return

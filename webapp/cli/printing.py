@@ -1,6 +1,7 @@
 """Jobs and results as text for a terminal."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 from unicodedata import east_asian_width
@@ -31,6 +32,11 @@ _COLOURS = {
 def plain(text: str) -> str:
     """Control characters in a name would otherwise steer the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        click.echo(f"note: {plain(note)}", err=True)
 
 
 def print_json(value: Any) -> None:

@@ -5,7 +5,7 @@ import secrets
 import click
 
 from webapp.cli.printing import print_json
-from webapp.cli.simulating import json_option
+from webapp.cli.reading import json_option
 from webapp.engine.platforms import DEFAULT_PLATFORM
 from webapp.model.errors import BadInputError, suggestion
 

@@ -9,7 +9,7 @@ from zipfile import is_zipfile
 import click
 from msgspec.structs import replace
 
-from webapp.cli.printing import plain, print_json, print_result
+from webapp.cli.printing import plain, print_json, print_notes, print_result
 from webapp.engine.platforms import rules_for
 from webapp.engine.result import result_of
 from webapp.engine.wording import counted, name_of, narrate
@@ -75,15 +75,13 @@ def print_recorded(recorded: Recorded, as_json: bool) -> None:
     for each in disagreements:
         where = f", repair {each['repair']}" if each["repair"] else ""
         click.echo(plain(f"  ! {clock(each['time'])}{where}: {each['why']}"))
-    for note in about["notes"]:
-        click.echo(f"note: {plain(note)}", err=True)
+    print_notes(about["notes"])
 
 
 def what_if(recorded: Recorded, injected: Scenario) -> Scenario:
     """The first pass of the record with `injected` laid over it, to simulate on `job_of(recorded.source)`."""
     base, origin = recorded.scenario, _origin(recorded)
-    for note in (f"This is a what-if, simulated from the first pass of real run {origin.run_id}.", *origin.fork_notes):
-        click.echo(f"note: {plain(note)}", err=True)
+    print_notes([f"This is a what-if, simulated from the first pass of real run {origin.run_id}.", *origin.fork_notes])
     tasks = dict(base.tasks)
     for key, own in injected.tasks.items():
         recorded_script = tasks.get(key, UNSCRIPTED)

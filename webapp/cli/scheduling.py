@@ -1,25 +1,25 @@
 """The command that lists the runs that a job's triggers start."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from msgspec.structs import replace
 
 from webapp.cli.printing import plain, print_json, table
-from webapp.cli.simulating import job_option, json_option, target_option
+from webapp.cli.reading import job_option, json_option, opened_job, target_option
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
+from webapp.engine.schedule.calendar import calendar_of
+from webapp.engine.schedule.words import in_words
 from webapp.engine.wording import counted
 from webapp.formats.files import read_file
-from webapp.formats.opening import open_job
+from webapp.formats.plans import plan_from_text
 from webapp.formats.source import linked_job_of
+from webapp.model.calendar import Backfill, Calendar, CalendarRun, Plan, Why
 from webapp.model.errors import BadInputError
 from webapp.model.instants import iso, local, read_instant
 from webapp.model.job import Job
 from webapp.model.times import read_seconds, span
-
-if TYPE_CHECKING:
-    from webapp.model.calendar import Calendar, CalendarRun, Why
 
 
 @click.command()
@@ -53,11 +53,6 @@ def schedule(
     as_json: bool,
 ) -> None:
     """List the runs that come due in a period, and why each starts, waits or is skipped."""
-    # Calendars would slow the start of every other command.
-    from webapp.engine.schedule.calendar import calendar_of
-    from webapp.formats.plans import plan_from_text
-    from webapp.model.calendar import Backfill, Plan
-
     if path == plan_path == "-":
         raise BadInputError("The job and the plan cannot both come from standard input.")
     since, until = (None if text is None else read_instant(text) for text in (start, end))
@@ -75,7 +70,7 @@ def schedule(
         every = int(read_seconds(interval))
         value = "{{backfill.iso_datetime}}" if every % read_seconds("1d") else "{{backfill.iso_date}}"
         plan = replace(plan, backfill=Backfill(read_instant(first), read_instant(last), every, name, value))
-    opened = open_job(path, job_name, target)
+    opened = opened_job(path, job_name, target)
     job = linked_job_of(opened.sources[0])
     try:
         calendar, rules = calendar_of(job, plan), rules_for(job.platform)
@@ -87,7 +82,7 @@ def schedule(
         _print(job, calendar, rules)
 
 
-def _reasoning(why: "Why", rules: Rules) -> dict[str, Any]:
+def _reasoning(why: Why, rules: Rules) -> dict[str, Any]:
     return {"why": why.text, "rules": why.rules, "grade": rules.grade(why.rules).name.lower()}
 
 
@@ -95,16 +90,16 @@ def _iso(instant: float | None) -> str | None:
     return None if instant is None else iso(instant)
 
 
-def _result(run: "CalendarRun", rules: Rules) -> str:
+def _result(run: CalendarRun, rules: Rules) -> str:
     return rules.spelt(run.result) if run.result in rules.states else run.result
 
 
-def _began(run: "CalendarRun") -> float:
+def _began(run: CalendarRun) -> float:
     """The platform gives a skipped run a start time too."""
     return run.due if run.start is None else run.start
 
 
-def _data(calendar: "Calendar", rules: Rules) -> dict[str, Any]:
+def _data(calendar: Calendar, rules: Rules) -> dict[str, Any]:
     return {
         "runs": [
             {
@@ -134,16 +129,14 @@ def _data(calendar: "Calendar", rules: Rules) -> dict[str, Any]:
     }
 
 
-def _print(job: Job, calendar: "Calendar", rules: Rules) -> None:
-    from webapp.engine.schedule.words import in_words
-
+def _print(job: Job, calendar: Calendar, rules: Rules) -> None:
     def when(instant: float) -> str:
         return f"{local(instant):%a %Y-%m-%d %H:%M:%S}"
 
-    def said(why: "Why") -> str:
+    def said(why: Why) -> str:
         return f"{plain(why.text)} {click.style(f'[{rules.grade(why.rules).name.lower()}]', dim=True)}"
 
-    def took(run: "CalendarRun") -> str:
+    def took(run: CalendarRun) -> str:
         return "" if run.start is None else "for ever" if run.end is None else span(run.end - run.start)
 
     triggers = "; ".join(map(in_words, job.triggering.triggers)) or in_words(None)
