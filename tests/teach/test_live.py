@@ -280,3 +280,15 @@ def test_a_nickname_that_is_empty_long_or_anothers_is_refused(live, nickname):
             1
         ]
     )
+
+
+def test_a_real_runs_error_messages_reach_neither_the_phones_nor_the_projector(live):
+    state = {"life_cycle_state": "TERMINATED", "result_state": "FAILED", "state_message": "hunter2"}
+    ran = {"state": state, "start_time": 1_700_000_000_000, "end_time": 1_700_000_009_000}
+    record = {"run_id": 1, "tasks": [{"task_key": "a", "run_id": 2, "notebook_task": {}, **ran}], **ran}
+    run = live.teacher.post("/jobs/open", data={"text": json.dumps(record)}).location.partition("?")[0]
+    assert "hunter2" in live.teacher.get(run).text
+    live.teacher.post(f"{run}/class")
+    student = live.student("Otter")
+    screens = "".join(live.do("step", to="forward") + student.get(live.seat).text for _ in range(3))
+    assert ("failed after" in screens, "hunter2" in screens) == (True, False)

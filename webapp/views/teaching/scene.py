@@ -1,6 +1,7 @@
 """The teacher's diagram at one step, with nothing of what comes after."""
 
 from webapp.diagram.looks import Frames
+from webapp.engine.recorded.sentences import without_messages
 from webapp.engine.wording import narrate
 from webapp.model.states import BLOCKED
 from webapp.store.classes import Scene
@@ -10,7 +11,9 @@ from webapp.views.learning.exhibit import pictures_of, world_of
 
 class Still:
     def __init__(self, scene: Scene) -> None:
-        self._world = world = world_of(scene.snapshot, scene.scenario, scene.trace)
+        # Anyone who can read the class's code sees this, so a real run is as quiet as in a share link.
+        trace = without_messages(scene.trace) if scene.trace else None
+        self._world = world = world_of(scene.snapshot, scene.scenario, trace)
         self.name, self.last = world.job.name, world.history.last
         self.step = min(scene.step, self.last)
         self.is_real = bool(world.trace.origin)
