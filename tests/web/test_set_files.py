@@ -94,3 +94,14 @@ def test_a_worksheet_s_key_is_its_own_and_can_be_printed_apart(visitor):
 def test_a_pack_refers_to_nothing_outside_itself(visitor):
     page = Page(visitor.client.get(f"{new_set(visitor.client, 'next')}/pack.html"))
     assert {url[0] if url[0] == "#" else url[:5] for url in page.values("href") + page.values("src")} == {"#", "data:"}
+
+
+def test_a_question_about_a_calendar_shows_its_events_and_never_the_tasks(app, visitor):
+    kinds = ("which-trigger", "run-count", "start-time", "queued-or-skipped")
+    sheet = visitor.client.get(f"{new_set(visitor.client, *kinds)}/worksheet?sheet=1234&versions=2").text
+    assert ('class="cal-mark' in sheet, 'class="cal-bar' in sheet, "data-task=" in sheet) == (True, False, False)
+    for kind in kinds:
+        question = generate(f"2.1.any.{kind}")
+        stem = in_moodle(app, question).find("question/questiontext")
+        assert (stem.find("file"), "<img" in stem.findtext("text")) == (None, False)
+        assert stem.findtext("text").count("<li>") == len(question.givens) > 0

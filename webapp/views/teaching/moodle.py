@@ -55,9 +55,12 @@ def _question(name: str, question: Question) -> Element:
     pose = Pose(question, still=True)
     element = Element("question", type="multichoice" if question.form == "choice" else "matching")
     _text(element, "name", name)
-    stem = _html(element, "questiontext", "stem", question, pose, _DIAGRAM)
-    painted = as_png(Sheet("", pose.pictures[0], pose.looks, [], question.rulebook))
-    SubElement(stem, "file", name=_DIAGRAM, path="/", encoding="base64").text = b64encode(painted).decode()
+    # The tasks have no bearing on a calendar, and its events are all in the givens.
+    file = None if question.plan else _DIAGRAM
+    stem = _html(element, "questiontext", "stem", question, pose, file)
+    if file:
+        painted = as_png(Sheet("", pose.pictures[0], pose.looks, [], question.rulebook))
+        SubElement(stem, "file", name=file, path="/", encoding="base64").text = b64encode(painted).decode()
     _html(element, "generalfeedback", "why", question)
     _settings(element, defaultgrade="1", penalty="0.3333333", hidden="0")
     for tag, words in (("correct", "Right."), ("partiallycorrect", "Partly right."), ("incorrect", "Not quite.")):
