@@ -11,12 +11,14 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.matches("[data-command]")) return;
   event.preventDefault();
-  const values = Object.fromEntries(new FormData(form));
+  const values = Object.fromEntries(new FormData(form, event.submitter));
   // Steps add up, but a second press of anything else was meant for the screen as it was.
   if (sending && values.do !== "step") return;
   sending += 1;
   document.body.classList.add("busy");
-  await htmx.ajax("POST", form.action, {
+  // The address may name a set that waits to be asked, until something is.
+  if (values.do.startsWith("ask")) history.replaceState(null, "", location.pathname);
+  await htmx.ajax("POST", form.action + location.search, {
     source: document.body,
     target: "main",
     select: "#console",

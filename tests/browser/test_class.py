@@ -157,3 +157,18 @@ def test_progress_continues_on_a_phone_and_stays_the_owners(arrive):
     owner.click("Your workspace").click("Open to the room at").click("Close to the room")
     expect(owner.page.locator("main")).to_contain_text("Only this computer")
     expect(stranger.visit("/").page.get_by_role("link", name="Untitled job")).to_have_count(1)
+
+
+def test_a_set_is_taken_to_the_class_and_asked_from_any_question(arrive):
+    teacher = arrive().visit("/teach/sets/ready-run-if").click("Ask in class").click("Open to the room")
+    phone = join(arrive(**PHONE), teacher.page.locator("#join-link").get_attribute("href"), "Otter")
+    place = teacher.page.locator("#place")
+    teacher.click("Lock").click("First question")
+    expect(place).to_have_text("Question 1 of 12")
+    teacher.press("PageDown").click("Ask another").click("Pick a question of Dependencies and Run if")
+    teacher.page.get_by_role("button", name="Pick the Run if").click()
+    expect(place).to_have_text("Question 11 of 12")
+    teacher.press("PageDown").press("PageDown").press("PageDown")
+    expect(phone.page.locator("form.asking")).to_have_attribute("data-form", "paint")
+    teacher.press("PageDown").press("PageDown").click("See the results")
+    expect(teacher.page.locator(".figures")).to_contain_text("3 asked")

@@ -9,8 +9,10 @@ from web.teaching import stored_student, wrong_answer
 from webapp.learn.platforms.databricks import SYLLABUS
 from webapp.learn.sets import QuestionSet, Recipe
 from webapp.store.database import default_url, open_database
+from webapp.store.handouts import HandoutStore
 from webapp.store.jobs import JobStore
 from webapp.store.sets import SetStore
+from webapp.store.taking import taker_of
 
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
 
@@ -42,7 +44,7 @@ def test_a_set_is_built_handed_out_and_answered_on_two_phones(arrive, engine):
     teacher.click("Remove question 3")
     expect(items).to_have_count(3)
     teacher.click("Move question 3 up").press("Enter")
-    expect(items).to_contain_text(["From a replay", "Paint the states", "How a task ends"])
+    expect(items).to_contain_text(["From a job", "Paint the states", "How a task ends"])
     page.reload()
     expect(page.get_by_label("Title")).to_have_value("Week one")
     teacher.click("All succeeded").click("Show the answer")
@@ -74,7 +76,9 @@ def test_a_set_is_built_handed_out_and_answered_on_two_phones(arrive, engine):
         SYLLABUS.misconceptions[question.wrongs[0].misconception].belief
     )
     expect(page.locator("#by-rule li").first).to_contain_text("All succeeded")
-    teacher.click("Close the hand-out")
+    resume = teacher.click("Otter").page.locator("#resume-link").get_attribute("href")
+    expect(arrive(**PHONE).visit(resume).click("Go on here").page.locator("h1")).to_have_text("3 of 3 right")
+    teacher.click("Results").click("Close the hand-out")
     expect(arrive(**PHONE).visit(link).page.get_by_text("This hand-out is closed.")).to_be_visible()
 
 
@@ -141,3 +145,18 @@ def test_axe_finds_nothing_serious_in_sets(arrive, scheme):
     user.click("The teacher's page")
     look()
     assert found == []
+
+
+def test_results_that_come_in_keep_the_table_in_order(arrive, engine):
+    handout = HandoutStore(JobStore(engine)).add(QuestionSet("One", (Recipe(kind="result"),)), marks_at_end=False)
+    rows = arrive().visit(f"/teach/hand-outs/{handout}").page.locator("#students tr")
+    taker_of(engine, handout, "h").join("Heron")
+    expect(rows).to_have_count(1)
+    for nickname in ("Vole", "Badger", "Otter", "Adder"):
+        taker_of(engine, handout, nickname).join(nickname)
+    heron = taker_of(engine, handout, "h")
+    question = heron.handout.questions.question(0, 1)
+    heron.deal(heron.student(), 1, question)
+    heron.answer(heron.student(), 1, question.answer)
+    expect(rows).to_contain_text(["Adder0", "Badger0", "Heron1", "Otter0", "Vole0"])
+    expect(rows).to_have_count(5)

@@ -10,7 +10,7 @@ from webapp.learn.generator import generate
 from webapp.learn.handout import Handout, Student
 from webapp.learn.names import folded, tidied
 from webapp.learn.plain import answer_in_words
-from webapp.learn.results import Mark, Results, results_csv
+from webapp.learn.results import Results, mark_of, results_csv
 from webapp.learn.sets import OwnQuestion, QuestionSet, Recipe, ready_sets
 from webapp.model.errors import BadInputError
 
@@ -79,12 +79,11 @@ def test_names_that_look_alike_are_one():
 def test_results_by_student_by_rule_and_by_misconception():
     inherited, any_will_do = believing(FAILURE, "failure-is-inherited"), believing(HANDLER, "all-failed-means-any")
     marks = [
-        Mark("Otter", 1, FAILURE, inherited),
-        Mark("Otter", 2, FAILURE, inherited),
-        Mark("Otter", 3, HANDLER, any_will_do),
-        Mark("heron", 1, FAILURE, FAILURE.answer),
-        Mark("heron", 2, FAILURE, None),
-        Mark("heron", 3, HANDLER, any_will_do),
+        mark_of("Otter", 1, FAILURE, inherited),
+        mark_of("Otter", 2, FAILURE, inherited),
+        mark_of("Otter", 3, HANDLER, any_will_do),
+        mark_of("heron", 1, FAILURE, FAILURE.answer),
+        mark_of("heron", 3, HANDLER, any_will_do),
     ]
     results = Results(marks, ["Vole"], 4)
     assert [(name, each.right, each.answered) for name, each in results.by_student.items()] == [
@@ -107,7 +106,7 @@ def test_results_by_student_by_rule_and_by_misconception():
 
 
 def first_cell(name):
-    text = results_csv(Results([Mark(name, 1, FAILURE, FAILURE.answer)])).decode("utf-8-sig")
+    text = results_csv(Results([mark_of(name, 1, FAILURE, FAILURE.answer)])).decode("utf-8-sig")
     return list(csv.reader(io.StringIO(text)))[1][0]
 
 

@@ -11,6 +11,7 @@ from threading import Barrier
 from urllib.parse import urlencode
 
 import pytest
+from web.teaching import new_set
 from web.visiting import HTMX
 
 from benchmarks.classroom import Browser, shared_server
@@ -292,3 +293,20 @@ def test_a_real_runs_error_messages_reach_neither_the_phones_nor_the_projector(l
     student = live.student("Otter")
     screens = "".join(live.do("step", to="forward") + student.get(live.seat).text for _ in range(3))
     assert ("failed after" in screens, "hunter2" in screens) == (True, False)
+
+
+def test_any_item_of_a_set_can_be_asked_and_the_class_goes_on_from_it(live):
+    path = new_set(live.teacher, "result", "paint", "match", "order-tasks")
+    chosen = path.rpartition("/")[2]
+    lined_up = live.teacher.post("/classes", data={"set": chosen}).location
+    page = live.teacher.get(lined_up).text
+    assert ("First question" in page, live.store.rounds(live.id)) == (True, [])
+    first, second, *_ = re.findall('name="item" value="([^"]+)', page)
+
+    assert "Question 2 of 4" in live.do("ask-set", set=chosen, item=second)
+    live.teacher.post(f"{path}/items/{first}/remove")
+    assert "Next question" in live.do("reveal")
+    assert "Question 2 of 3" in live.do("ask-set", set=chosen)
+    gone = live.teacher.post(live.console, data={"do": "ask-set", "set": chosen, "item": first})
+    assert "no longer in the set" in gone.text
+    assert [each.question.kind for each in live.store.rounds(live.id)] == ["paint", "match"]

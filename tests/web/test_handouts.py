@@ -1,6 +1,8 @@
 """Building a set, handing it out, and keeping it."""
 
 import json
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -215,6 +217,62 @@ def test_results_are_sent_again_only_when_they_have_changed(school, teacher):
     assert teacher.get(poll).status_code == 204
     otter.answer(1)
     assert "1 finished" in text_of(teacher.get(poll))
+
+
+def test_a_poll_sends_only_the_rows_that_have_changed(school, teacher):
+    own, link = hand_out(teacher, new_set(teacher, "result", "result"))
+    otter, heron, vole = (Pupil(school, link, name) for name in ("Otter", "Heron", "Vole"))
+    heron.answer(1)
+
+    def rows_after(page):
+        [poll] = [url for url in Page(page).values("hx-get") if "seen" in url]
+        reply = teacher.get(poll)
+        return reply, re.findall(r"<bdi>(\w+)</bdi>.*?<td>(\d) of 2", reply.text), Page(reply).values("hx-target")
+
+    page = teacher.get(own)
+    otter.answer(1)
+    Pupil(school, link, "Badger")
+    page, *sent = rows_after(page)
+    assert sent == [[("Otter", "1"), ("Badger", "0")], ["#overview", f"#student-{otter.stored.id}", "#students"]]
+    teacher.post(f"{own}/students/{vole.stored.id}/remove")
+    assert rows_after(page)[1:] == ([("Badger", "0"), ("Heron", "1"), ("Otter", "1")], ["#results"])
+
+
+def resume_link(teacher, own, pupil):
+    [link] = [url for url in Page(teacher.get(f"{own}/students/{pupil.stored.id}")).values("href") if "/resume/" in url]
+    return link
+
+
+def test_a_teachers_link_moves_a_student_to_another_browser_once(school, teacher):
+    own, link = hand_out(teacher, new_set(teacher, "result", "result"))
+    otter, found, stranger = Pupil(school, link, "Otter"), school.test_client(), school.test_client()
+    otter.answer(1)
+    resume = resume_link(teacher, own, otter)
+    assert otter.client.get(f"{own}/students/{otter.stored.id}").status_code == 404
+    assert "Go on as Otter" in text_of(found.get(resume))
+    assert "1 of 2 answered" in text_of(otter.client.get(link))
+
+    for _ in range(2):
+        assert "1 of 2 answered" in text_of(found.post(resume, follow_redirects=True))
+    assert "Your nickname" in text_of(otter.client.get(link))
+    assert stranger.post(resume).status_code == 404
+    otter.client = found
+    otter.answer(2)
+    assert [mark.is_right for mark in otter.stored.marks] == [True, True]
+
+
+def test_a_link_moves_only_its_own_student_in_time_and_over_nobody(school, teacher, monkeypatch):
+    own, link = hand_out(teacher, new_set(teacher, "result"))
+    otter, heron = Pupil(school, link, "Otter"), Pupil(school, link, "Heron")
+    resume = resume_link(teacher, own, otter)
+    assert school.test_client().post(resume.replace(otter.stored.id, heron.stored.id)).status_code == 404
+    assert "another nickname" in heron.client.post(resume).text
+    tomorrow = int(time.time()) + 24 * 3600 + 5
+    with monkeypatch.context() as later:
+        later.setattr("itsdangerous.TimestampSigner.get_timestamp", lambda _: tomorrow)
+        assert school.test_client().post(resume).status_code == 404
+    for pupil in (otter, heron):
+        assert pupil.nickname in text_of(pupil.client.get(link))
 
 
 def bring_in(client, exported):

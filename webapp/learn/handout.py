@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from webapp.learn.progress import Moment
 from webapp.learn.question import Answer, Question
-from webapp.learn.results import Mark, Results
+from webapp.learn.results import Mark, mark_of
 from webapp.learn.sets import QuestionSet
 
 MOST_STUDENTS = 400
@@ -27,9 +27,13 @@ class Student(Struct, frozen=True):
     """In order. Only the last can be unanswered."""
 
     @property
+    def answered(self) -> tuple[Dealt, ...]:
+        return tuple(each for each in self.dealt if each.given is not None)
+
+    @property
     def marks(self) -> list[Mark]:
-        answered = (each for each in self.dealt if each.given is not None)
-        return [Mark(self.nickname, number, each.question, each.given) for number, each in enumerate(answered, 1)]
+        numbered = enumerate(self.dealt, 1)
+        return [mark_of(self.nickname, n, each.question, each.given) for n, each in numbered if each.given is not None]
 
 
 class Handout(Struct, frozen=True):
@@ -51,11 +55,7 @@ class Handout(Struct, frozen=True):
         return self.questions.question(number - 1, int.from_bytes(digest))
 
     def is_over_for(self, student: Student) -> bool:
-        return self.closed or len(student.marks) == self.length
+        return self.closed or len(student.answered) == self.length
 
     def shows_marks_to(self, student: Student) -> bool:
         return not self.marks_at_end or self.is_over_for(student)
-
-    def results(self, students: list[Student]) -> Results:
-        marks = (mark for student in students for mark in student.marks)
-        return Results(marks, (student.nickname for student in students), self.length)

@@ -7,33 +7,40 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from webapp.engine.platforms import rules_for
+from webapp.engine.rules import Rules
 from webapp.learn.misconceptions import Misconception
 from webapp.learn.platforms import belief_behind
 from webapp.learn.question import Answer, Question
 
 
 class Mark(Struct, frozen=True):
+    """What results need of one answer. It leaves out the question, so thousands can be kept at hand."""
+
     student: str
     """A nickname, which no other student in the group has."""
     number: int
     """From 1."""
-    question: Question
-    given: Answer | None
+    platform: str
+    rule: str
+    is_right: bool
+    belief: Misconception | None
 
     @property
-    def is_right(self) -> bool:
-        return self.given == self.question.answer
+    def rulebook(self) -> Rules:
+        return rules_for(self.platform)
 
-    @property
-    def belief(self) -> Misconception | None:
-        return belief_behind(self.question, self.given)
+
+def mark_of(student: str, number: int, question: Question, given: Answer) -> Mark:
+    is_right = given == question.answer
+    return Mark(student, number, question.platform, question.rule, is_right, belief_behind(question, given))
 
 
 class Score:
-    """Of one student, rule or question. A question that was left out says nothing, so it is not counted."""
+    """Of one student, rule or question. A question that was left out says nothing, so it has no mark."""
 
     def __init__(self, marks: Iterable[Mark]) -> None:
-        self.marks = [mark for mark in marks if mark.given is not None]
+        self.marks = list(marks)
         self.answered = len(self.marks)
         self.right = sum(mark.is_right for mark in self.marks)
         self.by_number = {mark.number: mark for mark in self.marks}
@@ -62,7 +69,7 @@ class Results:
         self.by_number = {n: Score(mark for mark in marks if mark.number == n) for n in self.numbers}
         tested = defaultdict(list)
         for mark in self.overall.marks:
-            tested[mark.question.platform, mark.question.rule].append(mark)
+            tested[mark.platform, mark.rule].append(mark)
         scores = [(rule, Score(each)) for rule, each in tested.items()]
         self.by_rule = dict(sorted(scores, key=lambda pair: (pair[1].share, -pair[1].answered)))
         """By platform and rule, the weakest first."""

@@ -59,6 +59,7 @@ class Round(Struct, frozen=True):
     question: Question
     phase: Phase
     source: str
+    """The set and the item that the question is from, if any."""
     repeats: str | None
     given: dict[str, Answer]
     """By participant, without those who were removed."""
@@ -174,11 +175,11 @@ class ClassStore:
             for row in rows
         ]
 
-    def asked_from(self, class_id: str) -> dict[str, int]:
-        """How many questions each set has given."""
-        counts = select(rounds.c.source, func.count()).filter_by(classroom=class_id, repeats=None, **self._owner)
+    def sources(self, class_id: str) -> list[str]:
+        """Of its rounds, in order."""
+        query = select(rounds.c.source).filter_by(classroom=class_id, **self._owner).order_by(rounds.c.number)
         with self._engine.connect() as connection:
-            return {source: count for source, count in connection.execute(counts.group_by(rounds.c.source)) if source}
+            return list(connection.scalars(query))
 
     def participants(self, class_id: str) -> list[Participant]:
         query = select(participants.c.id, participants.c.nickname, participants.c.removed)

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, sel
 from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student
 from webapp.learn.names import folded
 from webapp.learn.question import Answer, Question
+from webapp.learn.results import Mark, Results, mark_of
 from webapp.learn.sets import QuestionSet
 from webapp.model.errors import BadInputError
 from webapp.store.jobs import JobStore
@@ -25,6 +27,12 @@ class Listed(NamedTuple):
     created: float
     closed: bool
     students: int
+
+
+class Enrolled(NamedTuple):
+    id: str
+    nickname: str
+    answered: int
 
 
 class KeptHandout(Struct, frozen=True):
@@ -58,6 +66,12 @@ def add_student(connection: Connection, workspace: str, handout_id: str, visitor
 def add_dealt(connection: Connection, workspace: str, student_id: str, number: int, dealt: Dealt) -> None:
     fields = {"number": number, "question": packed(dealt.question), "given": dealt.given and packed(dealt.given)}
     connection.execute(insert(handout_answers).values(id=new_id(), workspace=workspace, student=student_id, **fields))
+
+
+@lru_cache(maxsize=16)
+def _marked(_handout_id: str) -> dict[str, Mark]:
+    """By the id of the answer."""
+    return {}
 
 
 class HandoutStore:
@@ -97,21 +111,36 @@ class HandoutStore:
             row = connection.execute(select(handouts).where(self._mine(handout_id))).first()
         return handout_of(row) if row else None
 
-    def students(self, handout_id: str) -> list[Student]:
-        with self._engine.connect() as connection:
-            return students_where(connection, self._in(handout_id))
-
     def student(self, handout_id: str, student_id: str) -> Student | None:
         with self._engine.connect() as connection:
             found = students_where(connection, self._in(handout_id) & (handout_students.c.id == student_id))
         return found[0] if found else None
 
-    def stamp(self, handout_id: str) -> str:
-        """Changes whenever the results do, and costs far less than reading them."""
-        joined = select(func.count(), func.max(handout_students.c.joined)).where(self._in(handout_id))
-        answered = select(func.count(handout_answers.c.given)).join(handout_students).where(self._in(handout_id))
+    def roll(self, handout_id: str) -> list[Enrolled]:
+        """In the order of joining. It changes whenever the results do, and costs far less than reading them."""
+        who = handout_students.c
+        query = select(who.id, who.nickname, func.count(handout_answers.c.given)).outerjoin(handout_answers)
+        query = query.where(self._in(handout_id)).group_by(who.id).order_by(who.joined, who.id)
         with self._engine.connect() as connection:
-            return "-".join(map(str, [*connection.execute(joined).one(), connection.scalar(answered)]))
+            return [Enrolled(*row) for row in connection.execute(query)]
+
+    def results(self, handout: Handout, roll: list[Enrolled]) -> Results:
+        """As they stood when the roll was taken. An answer never changes, so each is read and marked only once."""
+        known, answers = _marked(handout.id), handout_answers.c
+        query = select(answers.id, answers.student, answers.number).join(handout_students).where(self._in(handout.id))
+        on_roll = {each.id: each for each in roll}
+        with self._engine.connect() as connection:
+            counted = {
+                answer_id: on_roll[student].nickname
+                for answer_id, student, number in connection.execute(query.order_by(answers.number))
+                if student in on_roll and number <= on_roll[student].answered
+            }
+            if new := [answer_id for answer_id in counted if answer_id not in known]:
+                for row in connection.execute(select(handout_answers).where(answers.id.in_(new))):
+                    question, given = unpacked(row.question, Question), unpacked(row.given, Answer)
+                    known[row.id] = mark_of(counted[row.id], row.number, question, given)
+        marks = (known[answer_id] for answer_id in counted if answer_id in known)
+        return Results(marks, (each.nickname for each in roll), handout.length)
 
     def set_closed(self, handout_id: str, closed: bool) -> None:
         with self._engine.begin() as connection:
@@ -161,7 +190,7 @@ class HandoutStore:
                     raise BadInputError(f"A hand-out would have more than {MOST_STUDENTS} students.")
                 own = here[folded(student.nickname)] = Student(new_id(), student.nickname, student.joined)
                 add_student(connection, self._workspace, handout_id, new_id(), own)
-            elif len(student.marks) <= len(own.marks) or student.marks[: len(own.marks)] != own.marks:
+            elif len(student.answered) <= len(own.answered) or student.answered[: len(own.answered)] != own.answered:
                 continue
             connection.execute(delete(handout_answers).where(handout_answers.c.student == own.id))
             for number, dealt in enumerate(student.dealt, 1):

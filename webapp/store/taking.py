@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from sqlalchemy import Engine, select, update
+from sqlalchemy import ColumnElement, Engine, select, update
 from sqlalchemy.exc import IntegrityError
 
 from webapp.learn.handout import MOST_STUDENTS, Dealt, Handout, Student
@@ -21,8 +21,11 @@ class Taker:
         self._here = handout_students.c.handout == handout.id
 
     def student(self) -> Student | None:
+        return self._student(handout_students.c.visitor == self._visitor)
+
+    def _student(self, which: ColumnElement[bool]) -> Student | None:
         with self._engine.connect() as connection:
-            found = students_where(connection, self._here & (handout_students.c.visitor == self._visitor))
+            found = students_where(connection, self._here & which)
         return found[0] if found else None
 
     def join(self, nickname: str) -> None:
@@ -40,9 +43,26 @@ class Taker:
             if len(names) >= MOST_STUDENTS:
                 raise BadInputError(f"This hand-out is full: it takes {MOST_STUDENTS} students.")
             if folded(nickname) in names.values():
-                raise BadInputError("Someone here has that nickname. If it is you, go on in the browser you began in.")
+                raise BadInputError(
+                    "Someone here has that nickname. If it is you, go on in the browser you began in, "
+                    "or ask your teacher for a link."
+                )
             student = Student(new_id(), nickname, time.time())
             add_student(connection, self._teacher, self.handout.id, self._visitor, student)
+
+    def take_over(self, student_id: str, visitor: str) -> None:
+        """Move a student to this browser, unless they have moved on from `visitor` meanwhile."""
+        moved = update(handout_students).where(self._here).filter_by(id=student_id, visitor=visitor)
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(moved.values(visitor=self._visitor))
+        except IntegrityError:
+            raise BadInputError(
+                "This browser has joined under another nickname. Ask your teacher to remove that one first."
+            ) from None
+
+    def student_with(self, student_id: str) -> Student | None:
+        return self._student(handout_students.c.id == student_id)
 
     def deal(self, student: Student, number: int, question: Question) -> None:
         # Another tab may just have been dealt the same one.
@@ -61,3 +81,11 @@ def taker_of(engine: Engine, handout_id: str, visitor: str) -> Taker | None:
     with engine.connect() as connection:
         row = connection.execute(select(handouts).where(handouts.c.id == handout_id)).first()
     return Taker(engine, handout_of(row), row.workspace, visitor) if row else None
+
+
+def visitor_of(engine: Engine, handout_id: str, student_id: str) -> str | None:
+    """The browser that a student's place belongs to."""
+    query = select(handout_students.c.visitor).filter_by(handout=handout_id, id=student_id)
+    with engine.connect() as connection:
+        visitor: str | None = connection.scalar(query)
+    return visitor

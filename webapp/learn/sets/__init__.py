@@ -49,11 +49,17 @@ class Recipe(Struct, frozen=True, tag="recipe"):
 
     @property
     def title(self) -> str:
-        return topic_title(self.topic, self.platform)
+        return self._labels[0]
 
     @property
     def detail(self) -> str:
-        return _detail(self.platform, kind_label(self.kind, self.platform) or "Any kind", LEVELS[self.level])
+        return _detail(self.platform, self._labels[1], LEVELS[self.level])
+
+    @property
+    def _labels(self) -> tuple[str, str]:
+        """The topic and the kind, with whichever says more first."""
+        topic, kind = topic_title(self.topic, self.platform), kind_label(self.kind, self.platform)
+        return (kind, topic) if kind and not self.topic else (topic, kind or "Any kind")
 
     def check(self) -> None:
         topic, platform = self.topic, self.platform
@@ -77,7 +83,7 @@ class OwnQuestion(Struct, frozen=True, tag="own"):
 
     @property
     def detail(self) -> str:
-        return _detail(self.platform, "From a replay", topic_title(self.question.rule, self.platform))
+        return _detail(self.platform, "From a job", topic_title(self.question.rule, self.platform))
 
     def variant(self, rng: Random) -> Question:
         question = self.question

@@ -8,10 +8,14 @@ from werkzeug.wrappers import Response
 from webapp.formats.exporting import slug
 from webapp.learn.handout import Handout
 from webapp.learn.results import results_csv
+from webapp.store.taking import visitor_of
 from webapp.views.access import light, public_address
 from webapp.views.learning.feedback import Feedback
+from webapp.views.loading import job_store
 from webapp.views.navigation import download, go_to
+from webapp.views.teaching.scoreboard import Scoreboard
 from webapp.views.teaching.shelf import handout_store, usable_set
+from webapp.views.teaching.taking import RESUME_HOURS, resume_path
 
 blueprint = Blueprint("handouts", __name__, url_prefix="/teach")
 
@@ -28,22 +32,6 @@ def _back(handout_id: str) -> Response:
     return go_to(url_for(".page", handout_id=handout_id))
 
 
-def _with_results(template: str, handout: Handout, **context: object) -> str:
-    # Taken first, so that an answer that comes in between is fetched again and not missed.
-    stamp, students = handout_store().stamp(handout.id), handout_store().students(handout.id)
-    ids = {student.nickname: student.id for student in students}
-    return render_template(
-        template,
-        handout=handout,
-        stamp=stamp,
-        results=handout.results(students),
-        finished=sum(len(student.marks) == handout.length for student in students),
-        ids=ids,
-        answer_url=lambda name, n: url_for(".answer", handout_id=handout.id, student_id=ids[name], number=n),
-        **context,
-    )
-
-
 @blueprint.post("/sets/<set_id>/hand-out")
 def create(set_id: str) -> Response:
     return _back(handout_store().add(usable_set(set_id), marks_at_end=request.form.get("feedback") == "end"))
@@ -53,32 +41,53 @@ def create(set_id: str) -> Response:
 def page(handout_id: str) -> str:
     handout, address = _load(handout_id), public_address()
     path = url_for("taking.page", handout_id=handout.id)
-    return _with_results("teach/handout.html", handout, path=path, link=address and address + path)
+    board = Scoreboard(handout_store(), handout)
+    return render_template(
+        "teach/handout.html", handout=handout, board=board, path=path, link=address and address + path
+    )
 
 
 @blueprint.get("/hand-outs/<handout_id>/results")
 def results(handout_id: str) -> str | Response:
-    handout = _load(handout_id)
-    if request.args.get("seen") == handout_store().stamp(handout_id):
+    handout, seen = _load(handout_id), request.args.get("seen", "")
+    board = Scoreboard(handout_store(), handout, seen)
+    if seen == board.stamp:
         return Response(status=204)
-    return _with_results("teach/handout_results.html", handout)
+    return render_template("teach/handout_changes.html", handout=handout, board=board)
 
 
 @blueprint.get("/hand-outs/<handout_id>/results.csv")
 def spreadsheet(handout_id: str) -> Response:
     handout = _load(handout_id)
-    table = results_csv(handout.results(handout_store().students(handout_id)))
+    table = results_csv(Scoreboard(handout_store(), handout).results)
     return download(table, f"{slug(handout.questions.title)}-results.csv", "text/csv")
+
+
+@blueprint.get("/hand-outs/<handout_id>/students/<student_id>")
+def student(handout_id: str, student_id: str) -> str:
+    handout, found = _load(handout_id), handout_store().student(handout_id, student_id)
+    visitor, address = visitor_of(job_store().engine, handout_id, student_id), public_address()
+    if not found or not visitor:
+        abort(404, "There is no such student here.")
+    link = address and address + resume_path(handout_id, student_id, visitor)
+    return render_template("teach/student.html", handout=handout, student=found, link=link, hours=RESUME_HOURS)
 
 
 @blueprint.get("/hand-outs/<handout_id>/students/<student_id>/<int:number>")
 def answer(handout_id: str, student_id: str, number: int) -> str:
     handout, student = _load(handout_id), handout_store().student(handout_id, student_id)
-    if not student or not 1 <= number <= len(student.marks):
+    if not student or not 1 <= number <= len(student.answered):
         abort(404, "There is no such answer here.")
-    mark = student.marks[number - 1]
-    feedback = Feedback(mark.question, mark.given, show_right=True)
-    return render_template("teach/their_answer.html", handout=handout, student=student, shown=mark, feedback=feedback)
+    dealt = student.answered[number - 1]
+    feedback = Feedback(dealt.question, dealt.given, show_right=True)
+    return render_template(
+        "teach/their_answer.html",
+        handout=handout,
+        student=student,
+        number=number,
+        question=dealt.question,
+        feedback=feedback,
+    )
 
 
 @blueprint.post("/hand-outs/<handout_id>/<any(close, reopen):change>")

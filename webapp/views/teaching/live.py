@@ -13,7 +13,8 @@ from webapp.formats.scenarios import scenario_text
 from webapp.learn.from_replay import question_at
 from webapp.learn.generator import LEVELS
 from webapp.learn.lessons import lessons
-from webapp.learn.results import Mark, Results, results_csv
+from webapp.learn.results import Results, mark_of, results_csv
+from webapp.learn.sets import LONGEST_TITLE, ready_sets
 from webapp.learn.spread import Spread
 from webapp.learn.tracks import fresh_question
 from webapp.model.errors import BadInputError
@@ -25,10 +26,13 @@ from webapp.views.learning.posing import Pose
 from webapp.views.loading import job_store
 from webapp.views.navigation import download, go_to
 from webapp.views.playback import Playback
+from webapp.views.teaching.lineup import Lineup, lineups
 from webapp.views.teaching.scene import Still
-from webapp.views.teaching.shelf import sets_at_hand
+from webapp.views.teaching.shelf import handout_store, load_set, sets_at_hand, usable_set
 
 blueprint = Blueprint("teach", __name__)
+
+_UNTITLED = "Live class"
 
 Form = Mapping[str, str]
 Action = Callable[[Classroom, Form], None]
@@ -48,13 +52,22 @@ def _round(room: Classroom) -> Round | None:
 
 @blueprint.get("/teach")
 def page() -> str:
-    return render_template("teach/page.html", classes=_store().listing())
+    return render_template(
+        "teach/page.html",
+        classes=_store().listing(),
+        sets=sets_at_hand(),
+        ready=ready_sets(),
+        handouts=handout_store().listing(),
+        lessons=lessons(),
+    )
 
 
 @blueprint.post("/classes")
 def start() -> Response:
-    title = " ".join(request.form.get("title", "").split())[:80]
-    return go_to(url_for(".console", class_id=_store().going_or_new(title or "Class")))
+    """Nothing is asked yet, even of a set, since the students have still to join."""
+    set_id = request.form.get("set") or None
+    title = usable_set(set_id).title if set_id else " ".join(request.form.get("title", "").split())[:LONGEST_TITLE]
+    return go_to(url_for(".console", class_id=_store().going_or_new(title or _UNTITLED), set=set_id))
 
 
 @blueprint.post("/jobs/<job_id>/replay/class")
@@ -64,7 +77,7 @@ def show_replay(job_id: str, run_id: str | None = None) -> Response:
     # A finished run would leave nothing to predict.
     step = 0 if shown.step == shown.last else shown.step
     scene = Scene(shown.passes[-1], scenario_text(shown.scenario), step, shown.history.trace if run_id else None)
-    class_id = _store().going_or_new(shown.outermost.name or "Class")
+    class_id = _store().going_or_new(shown.outermost.name or _UNTITLED)
     _store().show(class_id, scene)
     return go_to(url_for(".console", class_id=class_id))
 
@@ -77,6 +90,9 @@ def console(class_id: str) -> Response | str:
         return go_to(url_for(".results", class_id=class_id))
     asked, scene = _round(room), store.scene(class_id)
     earlier = store.rounds(class_id, asked.repeats)[0] if asked and asked.repeats else None
+    sets = lineups(sets_at_hand(), store.sources(class_id))
+    current = next((each for each in sets.values() if asked and each.gave(asked.source)), None)
+    brought = sets.get(request.args.get("set", ""))
     return render_template(
         "teach/console.html",
         room=room,
@@ -84,12 +100,13 @@ def console(class_id: str) -> Response | str:
         round=asked,
         spread=Spread(asked.question, list(asked.given.values())) if asked else None,
         earlier=Spread(earlier.question, list(earlier.given.values())) if earlier else None,
-        pose=Pose(asked.question) if asked and asked.phase != Phase.REVEALED else None,
+        pose=Pose(asked.question, still=True) if asked and asked.phase != Phase.REVEALED else None,
         feedback=Feedback(asked.question, asked.question.answer) if asked and asked.phase == Phase.REVEALED else None,
         has_scene=scene is not None,
         still=Still(scene) if scene and not asked else None,
-        sets=sets_at_hand(),
-        asked_from=store.asked_from(class_id),
+        sets=sets,
+        current=current,
+        onward=brought if brought and not brought.asked else current,
         lessons=lessons(),
         levels=LEVELS,
     )
@@ -121,11 +138,14 @@ def _ask_of_scene(room: Classroom, form: Form) -> None:
 
 
 def _ask_of_set(room: Classroom, form: Form) -> None:
-    chosen = sets_at_hand().get(form["set"]) or abort(404, "There is no such set here.")
+    """The item that is named, or else the one that is due. A set that is used up starts again."""
+    chosen = Lineup(form["set"], load_set(form["set"]), _store().sources(room.id))
     if not chosen.items:
         raise BadInputError(f"“{chosen.title}” has no questions yet.")
-    position = _store().asked_from(room.id).get(form["set"], 0) % len(chosen.items)
-    _store().ask(room.id, chosen.question(position, secrets.randbelow(10**9)), form["set"])
+    position = chosen.questions.position_of(form["item"]) if "item" in form else chosen.due or 0
+    if position is None:
+        raise BadInputError("That question is no longer in the set.")
+    _store().ask(room.id, chosen.questions.question(position, secrets.randbelow(10**9)), chosen.source(position))
 
 
 def _ask_generated(room: Classroom, form: Form) -> None:
@@ -172,24 +192,29 @@ def act(class_id: str) -> Response | str:
     return console(class_id) if "HX-Request" in request.headers else redirect(request.path, 303)
 
 
-def _results(room: Classroom) -> Results:
-    present = [each for each in _store().participants(room.id) if not each.removed]
-    asked = _store().rounds(room.id)
-    return Results(
-        [Mark(who.nickname, one.number, one.question, one.given.get(who.id)) for who in present for one in asked]
+def _results(room: Classroom, asked: list[Round]) -> Results:
+    present = {who.id: who.nickname for who in _store().participants(room.id) if not who.removed}
+    marks = (
+        mark_of(present[who], each.number, each.question, given)
+        for each in asked
+        for who, given in each.given.items()
+        if who in present
     )
+    return Results(marks, present.values(), len(asked))
 
 
 @blueprint.get("/classes/<class_id>/results")
 def results(class_id: str) -> str:
-    room = _load(class_id)
-    return render_template("teach/class_results.html", room=room, results=_results(room))
+    room, asked = _load(class_id), _store().rounds(class_id)
+    prompts = [each.question.prompt for each in asked]
+    return render_template("teach/class_results.html", room=room, results=_results(room, asked), prompts=prompts)
 
 
 @blueprint.get("/classes/<class_id>/results.csv")
 def spreadsheet(class_id: str) -> Response:
     room = _load(class_id)
-    return download(results_csv(_results(room)), f"{slug(room.title)}-results.csv", "text/csv")
+    table = results_csv(_results(room, _store().rounds(class_id)))
+    return download(table, f"{slug(room.title)}-results.csv", "text/csv")
 
 
 @blueprint.post("/classes/<class_id>/erase")

@@ -18,11 +18,10 @@ from webapp.views.learning.posing import Pose
 from webapp.views.navigation import go_to
 from webapp.views.platform_choice import chosen_platform
 from webapp.views.teaching.picking import JobPick, kind_labels, made_question, recipes, topic_groups
-from webapp.views.teaching.shelf import handout_store, load_set, set_store, sets_at_hand
+from webapp.views.teaching.shelf import load_set, set_store
 
 blueprint = Blueprint("sets", __name__, url_prefix="/teach/sets")
-for _function in (sets_at_hand, ready_sets, handout_store):
-    blueprint.add_app_template_global(_function)
+blueprint.add_app_template_global(set_store)
 
 _UNTITLED = "Untitled set"
 _VARIANTS = 10**6

@@ -1,11 +1,12 @@
 """A hand-out as a student takes it: a nickname, and then one question at a time."""
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug.wrappers import Response
 
 from webapp.learn.handout import Student
 from webapp.learn.names import LONGEST_NICKNAME, tidy_nickname
-from webapp.store.taking import Taker, taker_of
+from webapp.store.taking import Taker, taker_of, visitor_of
 from webapp.views.access import light
 from webapp.views.learning.feedback import Feedback
 from webapp.views.learning.posing import Pose
@@ -13,6 +14,8 @@ from webapp.views.loading import job_store
 from webapp.views.navigation import go_to
 
 blueprint = Blueprint("taking", __name__, url_prefix="/take/<handout_id>")
+
+RESUME_HOURS = 24
 
 
 def _taker(handout_id: str) -> Taker:
@@ -25,7 +28,7 @@ def _onward(taker: Taker, student: Student | None) -> str:
     handout = taker.handout
     if student is None or handout.is_over_for(student):
         return url_for(".page", handout_id=handout.id)
-    return url_for(".question", handout_id=handout.id, number=len(student.marks) + 1)
+    return url_for(".question", handout_id=handout.id, number=len(student.answered) + 1)
 
 
 @blueprint.get("")
@@ -51,17 +54,50 @@ def join(handout_id: str) -> Response:
     return go_to(_onward(taker, taker.student()))
 
 
+def _signer(visitor: str) -> URLSafeTimedSerializer:
+    """A link is signed for the browser that now has the place, so using it is what ends it."""
+    return URLSafeTimedSerializer(current_app.secret_key or "", f"resume {visitor}")
+
+
+def resume_path(handout_id: str, student_id: str, visitor: str) -> str:
+    """Only the teacher can give it out, since a nickname proves nothing."""
+    token = _signer(visitor).dumps(student_id)
+    return url_for("taking.resume", handout_id=handout_id, student_id=student_id, token=token)
+
+
+def _is_good(token: str, student_id: str, visitor: str) -> bool:
+    try:
+        return bool(_signer(visitor).loads(token, max_age=RESUME_HOURS * 3600) == student_id)
+    except BadData:
+        return False
+
+
+@blueprint.route("/resume/<student_id>/<token>", methods=["GET", "POST"])
+@light
+def resume(handout_id: str, student_id: str, token: str) -> str | Response:
+    """It asks first, or a chat program's preview of the link would use it up."""
+    taker, visitor = _taker(handout_id), visitor_of(job_store().engine, handout_id, student_id)
+    if visitor != job_store().workspace:
+        student = taker.student_with(student_id)
+        if not student or not visitor or not _is_good(token, student_id, visitor):
+            abort(404, "This link has been used or has expired. Ask your teacher for another.")
+        if request.method != "POST":
+            return render_template("teach/resuming.html", handout=taker.handout, student=student)
+        taker.take_over(student_id, visitor)
+    return go_to(url_for(".page", handout_id=handout_id))
+
+
 @blueprint.get("/<int:number>")
 @light
 def question(handout_id: str, number: int) -> str | Response:
     taker = _taker(handout_id)
     handout, student = taker.handout, taker.student()
     context = {"handout": handout, "student": student, "number": number}
-    if student and 1 <= number <= len(student.marks) and handout.shows_marks_to(student):
-        mark = student.marks[number - 1]
-        feedback = Feedback(mark.question, mark.given, show_right=True)
-        return render_template("teach/taking.html", question=mark.question, feedback=feedback, **context)
-    if not student or handout.is_over_for(student) or number != len(student.marks) + 1:
+    if student and 1 <= number <= len(student.answered) and handout.shows_marks_to(student):
+        dealt = student.answered[number - 1]
+        feedback = Feedback(dealt.question, dealt.given, show_right=True)
+        return render_template("teach/taking.html", question=dealt.question, feedback=feedback, **context)
+    if not student or handout.is_over_for(student) or number != len(student.answered) + 1:
         return redirect(_onward(taker, student), 303)
     if number > len(student.dealt):
         assert current_app.secret_key
