@@ -284,6 +284,8 @@ def test_an_assumed_rule_is_switched_from_its_note_and_back_from_its_chip(visito
     other = visitor.do(url, "reading", rule="look-delay")
     assert "Started Mon 4 Jan, 05:11" in text(visitor, f"{other}&pick=run-1")
     assert "Other reading:" in text(visitor, other)
+    assert "Changes are seen at once" in text(visitor, url)
+    assert "Changes are seen at once" not in text(visitor, other)
     assert bars(visitor, visitor.do(other, "reading", rule="look-delay")) == bars(visitor, url)
     assert "is not an Assumed rule" in refusal(visitor, url, "reading", rule="backfill")
 
