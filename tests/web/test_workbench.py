@@ -1,6 +1,7 @@
 """What the workbench says about edits, what-ifs and past runs."""
 
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -92,3 +93,16 @@ def test_the_scenarios_of_a_sample_are_run_in_a_copy(visitor):
     [copy] = visitor.store.listing()
     assert runs == f"/jobs/{copy.id}/runs"
     assert set(visitor.page(runs).texts) >= set(samples()["nightly_orders"].scenarios)
+
+
+def test_the_history_of_a_large_job_lists_its_failed_tasks_first_and_the_rest_when_asked(visitor):
+    text = json.dumps({"tasks": [{"task_key": f"t{n}"} for n in range(130)]})
+    job = visitor.client.post("/jobs/open", data={"text": text}).location.removesuffix("/design")
+    scenario = json.dumps({"tasks": {"t120": {"attempts": ["fail"]}}})
+    visitor.client.post(f"{job}/replay", data={"do": "run"}, query_string={"scenario": scenario})
+
+    def rows(query):
+        return re.findall(r'<th scope="row">(t\d+)<', visitor.client.get(f"{job}/runs{query}").text)
+
+    assert rows("") == ["t120", *(f"t{n}" for n in range(99))]
+    assert rows("?all=1") == [f"t{n}" for n in range(130)]

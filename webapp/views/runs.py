@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from webapp.model.states import FAILED, TIMEDOUT
 from webapp.store.recorded import job_for_what_if
 from webapp.views import replay
 from webapp.views.bench import Bench
@@ -13,6 +14,7 @@ from webapp.views.what_if import SCRIPT_ACTIONS, toggle_rerun
 blueprint = Blueprint("runs", __name__)
 
 PAGE = 20
+MOST_ROWS = 100
 
 
 @blueprint.get("/jobs/<job_id>/runs")
@@ -20,10 +22,22 @@ def page(job_id: str) -> str:
     bench = Bench(job_id, "runs")
     skip = min(max(0, request.args.get("skip", 0, type=int)), 10**9)
     listed = bench.runs.listing(PAGE, skip)
-    keys = dict.fromkeys([*bench.job.tasks, *(key for run in listed for key in run.summary.states)])
+    keys = list(dict.fromkeys([*bench.job.tasks, *(key for run in listed for key in run.summary.states)]))
+    total = len(keys)
+    if total > MOST_ROWS and "all" not in request.args:
+        failed = {key for run in listed for key, state in run.summary.states.items() if state in (FAILED, TIMEDOUT)}
+        keys = sorted(keys, key=lambda key: key not in failed)[:MOST_ROWS]
     states = {state for run in listed for state in run.summary.states.values()}
     return render_template(
-        "runs/history.html", bench=bench, rules=bench.rules, runs=listed, keys=keys, states=states, skip=skip, page=PAGE
+        "runs/history.html",
+        bench=bench,
+        rules=bench.rules,
+        runs=listed,
+        keys=keys,
+        total=total,
+        states=states,
+        skip=skip,
+        page=PAGE,
     )
 
 
