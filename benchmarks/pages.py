@@ -50,12 +50,12 @@ def click(page: Page, *selectors: str) -> float:
 
 
 def load(page: Page, path: str, form: dict[str, str] | None = None) -> float:
-    with page.expect_navigation() as arrival:
+    with page.expect_event("load"):
         if form is None:
             page.goto(path)
         else:
             page.evaluate(_SUBMIT, [path, form])
-    assert arrival.value.ok, path
+    assert page.evaluate("performance.getEntriesByType('navigation')[0].responseStatus") == 200, path
     return float(page.evaluate("window.painted"))
 
 
