@@ -28,7 +28,7 @@ from webapp.views.navigation import download, go_to
 from webapp.views.playback import Playback
 from webapp.views.teaching.lineup import Lineup, lineups
 from webapp.views.teaching.scene import Still
-from webapp.views.teaching.shelf import handout_store, load_set, sets_at_hand, usable_set
+from webapp.views.teaching.shelf import handout_store, sets_at_hand, usable_set
 
 blueprint = Blueprint("teach", __name__)
 
@@ -139,9 +139,7 @@ def _ask_of_scene(room: Classroom, form: Form) -> None:
 
 def _ask_of_set(room: Classroom, form: Form) -> None:
     """The item that is named, or else the one that is due. A set that is used up starts again."""
-    chosen = Lineup(form["set"], load_set(form["set"]), _store().sources(room.id))
-    if not chosen.items:
-        raise BadInputError(f"“{chosen.title}” has no questions yet.")
+    chosen = Lineup(form["set"], usable_set(form["set"]), _store().sources(room.id))
     position = chosen.questions.position_of(form["item"]) if "item" in form else chosen.due or 0
     if position is None:
         raise BadInputError("That question is no longer in the set.")
