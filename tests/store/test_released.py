@@ -10,8 +10,11 @@ import pytest
 import yaml
 from web.visiting import Visitor
 
+from webapp.model.errors import BadInputError
+from webapp.store.archive import is_archive
 from webapp.store.database import default_url, open_database
 from webapp.store.runs import RunStore
+from webapp.store.sharing import read_share
 from webapp.views.app import create_app
 
 RELEASED = Path(__file__).parent / "released"
@@ -115,3 +118,27 @@ def test_a_share_link_opens_on_its_failure(path, start):
     [case] = yaml.safe_load(visitor.client.get(f"{replay}/case.yml?{query}").text)
     assert case["expect"]["tasks"]["load_customers"] == "FAILED"
     assert case["expect"]["tasks"]["reconcile"] == "UPSTREAM_FAILED"
+
+
+def test_an_export_is_known_by_its_label_wherever_that_is():
+    export = json.loads((RELEASED / "0.2.0" / "everything.json").read_bytes())
+    assert is_archive(json.dumps(export, sort_keys=True, indent=2).encode())
+    assert not is_archive(b'{"name": "dagplay_export", "tasks": [{"task_key": "a"}]}')
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda share, events: share.update(snapshot=share["record"]["passes"][0][:1] * 2),
+        lambda share, events: events[3].update(rules=["no-such-rule"]),
+        lambda share, events: events[0].update(opens=False),
+        lambda share, events: events[3].update(causes=[[-1, "SUCCESS"]]),
+    ],
+)
+def test_a_shared_run_whose_parts_do_not_fit_is_refused(damage):
+    record = json.loads((RELEASED / "0.2.0" / "everything.json").read_bytes())["jobs"][0]["runs"][0]["record"]
+    share = {"dagplay_share": 1, "snapshot": record["passes"][-1], "scenario": "{}", "view": "", "record": record}
+    assert read_share("It", json.dumps(share)).record
+    damage(share, record["trace"]["events"])
+    with pytest.raises(BadInputError, match="It is damaged"):
+        read_share("It", json.dumps(share))

@@ -55,6 +55,11 @@ def test_a_real_server(tmp_path):
             assert server.everything() == saved
             assert server.ask(f"{job}/replay").is_acknowledged
         assert on_disk(folder) == BUNDLE
+        # There is room for the files, but not in the database.
+        with no_file_longer_than(server, 4000):
+            assert server.ask(f"{job}/export/save", {"version": 2}).text.startswith("The files were written, but")
+        assert server.ask("/jobs/reopen", {}).is_acknowledged
+        assert server.ask(f"{job}/export/changes.patch").text == ""
         for path, form in reversed(changes.items()):
             assert server.ask(path, form).is_acknowledged
         saved = server.everything()

@@ -1,6 +1,7 @@
 """What a user has, as one file to carry to another Dagplay."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -26,13 +27,15 @@ from webapp.store.class_archive import KeptClass, kept_classes, merge_classes
 from webapp.store.handouts import HandoutStore, KeptHandout
 from webapp.store.jobs import Content, JobStore
 from webapp.store.progress import Learning, ProgressStore
-from webapp.store.runs import Record, Summary
+from webapp.store.runs import Record, Summary, row_of
 from webapp.store.sets import SetStore
 from webapp.store.tables import jobs, new_id, packed, revisions, runs, unpacked
 from webapp.store.visitors import lock_workspace
 
 VERSION = 1
 MAX_ARCHIVE_BYTES = 2**30
+
+_LABEL = re.compile(rb'"dagplay_export"\s*:')
 
 Rows = Sequence[Row[Any]]
 
@@ -115,7 +118,9 @@ def _kept_jobs(job_rows: Rows, revision_rows: Rows, run_rows: Rows) -> tuple[Kep
 
 
 def is_archive(content: bytes) -> bool:
-    return b"dagplay_export" in content[:200].replace(b"\0", b"")
+    """Its label comes first, unless a tool has sorted the keys."""
+    opening = content[:200].replace(b"\0", b"")
+    return bool(_LABEL.search(opening) or (opening.lstrip().startswith(b"{") and _LABEL.search(content)))
 
 
 def read_archive(name: str, content: bytes) -> Archive:
@@ -196,10 +201,10 @@ def _add_job(connection: Connection, store: JobStore, kept: KeptJob, ids: dict[s
 def _add_runs(
     connection: Connection, store: JobStore, job_id: str, kept: tuple[KeptRun, ...], here: tuple[KeptRun, ...]
 ) -> int:
-    new = [run for run in kept if run not in here]
+    known = [(run.created, run.record) for run in here]
+    new = [run for run in kept if (run.created, run.record) not in known]
     last = max(connection.scalars(select(runs.c.number).filter_by(job=job_id)), default=0)
     for number, run in enumerate(new, last + 1):
-        fields = {"summary": packed(run.summary), "record": packed(run.record), "created": run.created}
-        fields |= {"number": number, "repairs": run.record.trace.events[-1].repair}
+        fields = row_of(run.record, run.summary.label) | {"created": run.created, "number": number}
         connection.execute(insert(runs).values(id=new_id(), workspace=store.workspace, job=job_id, **fields))
     return len(new)

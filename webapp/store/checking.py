@@ -7,8 +7,11 @@ import msgspec
 
 from webapp.diagram.looks import Frames
 from webapp.diagram.picture import picture_of
+from webapp.diagram.timeline import timeline_of
+from webapp.engine.history import History
 from webapp.engine.platforms import rules_for
 from webapp.engine.result import result_of
+from webapp.engine.scenario_check import MAX_REPAIRS
 from webapp.engine.wording import narrate
 from webapp.formats.scenarios import scenario_from_text
 from webapp.formats.snapshot import linked
@@ -31,7 +34,7 @@ def refusing_damage(name: str) -> Iterator[None]:
         yield
     except (msgspec.MsgspecError, BadInputError) as error:
         raise BadInputError(f"{name} is damaged, so nothing was opened: {error}") from None
-    except (LookupError, TypeError, ValueError, RecursionError):
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
         raise BadInputError(f"{name} is damaged, so nothing was opened: its parts do not fit together.") from None
 
 
@@ -42,13 +45,25 @@ def check_content(content: Content) -> None:
 
 
 def check_record(record: Record) -> None:
-    scenario, events = scenario_from_text("A run's scenario", record.scenario), record.trace.events
-    job, *_ = map(linked, reversed(record.passes))
-    rules = rules_for(job.platform, scenario.other_readings)
-    Frames(record.trace, picture_of(job), rules)
-    result_of(record.trace, job, rules)
+    """Its trace is not simulated again, so it is put through all that the pages do with one."""
+    scenario, trace = scenario_from_text("A run's scenario", record.scenario), record.trace
+    job, *earlier = map(linked, reversed(record.passes))
+    rules, history, events = rules_for(job.platform, scenario.other_readings), History(trace), trace.events
+    cited = {rule for event in events for rule in (*event.rules, *event.asides)} | {each.rule for each in trace.notices}
+    if not (
+        all(each.platform == job.platform for each in earlier)
+        and cited <= rules.by_id.keys()
+        and (events[0].task, events[0].scope, events[0].opens) == (None, (), True)
+        and all(0 <= event.repair <= MAX_REPAIRS for event in events)
+        and all(0 <= cause.step < len(events) for event in events for cause in event.causes)
+        and all(0 <= each.step < len(events) for each in trace.notices)
+    ):
+        raise BadInputError("The steps of a run do not fit its job.")
+    Frames(trace, picture_of(job), rules)
+    timeline_of(history, job, rules)
+    result_of(trace, job, rules)
     for step in range(len(events)):
-        narrate(events, step, rules)
+        "".join(narrate(events, step, rules))
 
 
 def check_learning(learning: Learning) -> None:

@@ -8,6 +8,7 @@ from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy.exc import DBAPIError
 
 from webapp.formats.opening import Opened
 from webapp.formats.rebasing import rebased
@@ -48,7 +49,14 @@ def mark_written(store: JobStore, saved: SavedJob) -> None:
     """Its files now hold its edits, and so a new name, which may be what it is known by."""
     folder, file, _ = (saved.origin or "").split("\n", 2)
     source = saved.content.source
-    store.commit(store.setting_base(saved.id, source, f"{folder}\n{file}\n{identity_of(source)}"))
+    try:
+        store.commit(store.setting_base(saved.id, source, f"{folder}\n{file}\n{identity_of(source)}"))
+    except DBAPIError as error:
+        # The usual words for this say that nothing was saved.
+        raise BadInputError(
+            f"The files were written, but the database could not note it: {error.orig}. "
+            "Once it can be written to, open the files again."
+        ) from None
 
 
 def without_deleted(store: JobStore, opened: Opened) -> Opened:

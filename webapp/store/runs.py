@@ -83,7 +83,7 @@ class RunStore:
 
     def add(self, record: Record, label: str) -> str:
         """The run's id. The same job and scenario always give the same run, so a repeat of the last one is not kept."""
-        row = _row(record, label)
+        row = row_of(record, label)
         with self._engine.begin() as connection:
             return self._append(connection, row)
 
@@ -99,7 +99,7 @@ class RunStore:
 
     def add_real(self, connection: Connection, record: Record, label: str) -> str:
         """The run's id. A record is kept once, and takes the place of one that was fetched while the run was going."""
-        row = _row(record, label)
+        row = row_of(record, label)
         if same := connection.scalar(select(runs.c.id).where(self._mine, runs.c.record == row["record"])):
             return str(same)
         summary = unpacked(row["summary"], Summary)
@@ -113,7 +113,7 @@ class RunStore:
     def extend(self, run: RunListing, record: Record) -> None:
         """Replace a run's record by one that goes further."""
         unchanged = update(runs).where(self._mine, runs.c.id == run.id, runs.c.repairs == run.repairs)
-        change = unchanged.values(_row(record, run.summary.label))
+        change = unchanged.values(row_of(record, run.summary.label))
         with self._engine.begin() as connection:
             if not connection.execute(change).rowcount:
                 raise StaleEditError
@@ -123,7 +123,8 @@ class RunStore:
             connection.execute(delete(runs).where(self._mine, runs.c.id == run_id))
 
 
-def _row(record: Record, label: str) -> dict[str, Any]:
+def row_of(record: Record, label: str) -> dict[str, Any]:
+    """The columns that follow from the record."""
     history = History(record.trace)
     states = {key: history.state(key, history.last) for key in record.trace.events[0].blocks}
     trace = record.trace

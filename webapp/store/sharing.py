@@ -59,6 +59,8 @@ def read_share(name: str, content: bytes | str) -> Share:
         job, scenario = linked(share.snapshot), scenario_from_text("Its scenario", share.scenario)
         if share.record:
             check_record(share.record)
+            if share.snapshot != share.record.passes[-1]:
+                raise BadInputError("Its run is of another job.")
         else:
             simulate(job, scenario)
     return share
