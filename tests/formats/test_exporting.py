@@ -139,3 +139,7 @@ def test_a_job_from_several_files_goes_out_merged_with_its_variables_unexpanded(
         assert [task.get("run_if") for task in settings["tasks"]] == [None, "ALL_DONE", None, None]
         assert settings["tasks"][0]["max_retries"] == "${var.retries}"
         BundleJob.from_dict(settings)
+
+
+def test_a_list_of_clusters_that_is_no_list_is_not_searched():
+    assert unfilled(job_in("job_clusters: 1\ntasks: [{task_key: a, job_cluster_key: c}]")) == ["a: choose a type."]

@@ -21,6 +21,7 @@ from webapp.formats.feature_reader import (
     shape_faults,
     with_one_name_for_each_stream,
 )
+from webapp.formats.health import DURATION_METRIC
 from webapp.formats.nodes import TEXT_KEYS, Mapping, Sequence
 from webapp.formats.notification_reader import read_notifications
 from webapp.formats.shortening import first_few, listed_problems
@@ -34,9 +35,10 @@ from webapp.model.nested import value_at
 from webapp.model.task_types import CLUSTER_KEYS, TASK_TYPES
 
 MAX_EDGES = 20_000
+SINGLE_TASK_KEY = "task"
+"""For the one task of a job in the format of API 2.0, which gives it no key."""
 
 _OLD_TASK_KEYS = (*CLUSTER_KEYS, "libraries", "max_retries", "min_retry_interval_millis", "retry_on_timeout")
-_OLD_TASK_KEY = "task"
 _LONGEST_REMEMBERED = 4000
 _MOST_SUGGESTIONS = 5
 _NAMED_BY_PATH = ("notebook_task", "spark_python_task")
@@ -61,7 +63,9 @@ def with_task_list(settings: Settings) -> Settings:
     own = [key for key in settings if key.endswith("_task")]
     if settings.get("tasks") or not own:
         return settings
-    task = {"task_key": _OLD_TASK_KEY} | {key: settings[key] for key in settings if key in own or key in _OLD_TASK_KEYS}
+    task = {"task_key": SINGLE_TASK_KEY} | {
+        key: settings[key] for key in settings if key in own or key in _OLD_TASK_KEYS
+    }
     return {key: value for key, value in settings.items() if key not in task and key != "format"} | {"tasks": [task]}
 
 
@@ -179,7 +183,7 @@ class _Reader:
         members = field.members
         if not isinstance(settings, dict):
             settings = field.data(TEXT_KEYS)
-        key = _OLD_TASK_KEY if single else self._key(field)
+        key = SINGLE_TASK_KEY if single else self._key(field)
         kinds = [name for name in members if name.endswith("_task") and field[name]]
         if len(kinds) > 1:
             self._problems.append(field.fault(f"“{key}” has two types: {' and '.join(kinds[:2])}."))
@@ -338,7 +342,7 @@ class _Reader:
             return 0
         rules = self._resolved(self._resolved(field["health"])["rules"]).items()
         return min(
-            (self._number(rule["value"]) for rule in rules if rule["metric"].text("") == "RUN_DURATION_SECONDS"),
+            (self._number(rule["value"]) for rule in rules if rule["metric"].text("") == DURATION_METRIC),
             default=0,
         )
 

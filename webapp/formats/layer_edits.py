@@ -3,10 +3,10 @@
 from copy import copy
 from typing import Any
 
+from webapp.formats.anchors import inside_anchor, path_to
 from webapp.formats.bundle import DataPath, Layer
 from webapp.formats.document import Document
 from webapp.formats.nodes import Sequence
-from webapp.formats.sharing import inside_anchor, path_to
 from webapp.model.job import Settings
 from webapp.model.nested import value_at
 

@@ -11,6 +11,7 @@ from webapp.engine.recorded.passes import by_task, placed, split_at_repairs
 from webapp.engine.recorded.replay import replayed
 from webapp.engine.scenario_check import MAX_REPAIRS
 from webapp.formats.document import Field
+from webapp.formats.job_reader import SINGLE_TASK_KEY
 from webapp.formats.nodes import Node
 from webapp.formats.run_attempts import Clock, length, read_attempt, with_iterations
 from webapp.formats.run_settings import clean_settings, job_in, single_task_of, task_of
@@ -23,8 +24,6 @@ from webapp.model.real_run import Attempt, Pass, Status
 from webapp.model.scenario import Scenario
 from webapp.model.states import BLOCKED, GOING, QUEUED, RUNNING
 from webapp.model.trace import Origin, Trace
-
-SINGLE_TASK_KEY = "task"
 
 
 class Recorded(Struct, frozen=True):

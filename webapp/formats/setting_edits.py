@@ -7,6 +7,7 @@ from typing import Any
 from webapp.engine.references import problem_with, references_in
 from webapp.formats.boxes import Box, boxes_of_job, boxes_of_task
 from webapp.formats.graph_edits import Draft, entries_of, kind_of
+from webapp.formats.health import DURATION_METRIC, duration_rule
 from webapp.formats.splicing import inside_variable
 from webapp.formats.unfilled import is_blank
 from webapp.model.errors import BadInputError
@@ -15,7 +16,6 @@ from webapp.model.nested import put, value_at
 from webapp.model.task_types import CLUSTER_KEYS
 from webapp.model.times import read_seconds, span
 
-_DURATION_METRIC = "RUN_DURATION_SECONDS"
 _WEBHOOK = "webhook "
 
 
@@ -36,7 +36,7 @@ def shown(box: Box, settings: Settings) -> str:
             return ", ".join(map(str, [*(emails if isinstance(emails, list) else [emails]), *hooks]))
         case "warning":
             value = next(
-                (rule.get("value") for rule in _health_rules(settings) if rule.get("metric") == _DURATION_METRIC), None
+                (rule.get("value") for rule in _health_rules(settings) if rule.get("metric") == DURATION_METRIC), None
             )
         case "compute":
             return str(value or next((name for name in CLUSTER_KEYS if settings.get(name)), ""))
@@ -66,9 +66,9 @@ def set_box(draft: Draft, key: str | None, name: str, typed: str) -> Box:
     if box.shape == "recipients":
         _set_recipients(settings, box.name, typed)
     elif box.shape == "warning":
-        rules = [rule for rule in _health_rules(settings) if rule.get("metric") != _DURATION_METRIC]
+        rules = [rule for rule in _health_rules(settings) if rule.get("metric") != DURATION_METRIC]
         if seconds := whole_seconds(typed):
-            rules.append({"metric": _DURATION_METRIC, "op": "GREATER_THAN", "value": seconds})
+            rules.append(duration_rule(seconds))
         put(settings, ("health", "rules"), rules or None)
     else:
         if box.shape == "compute":

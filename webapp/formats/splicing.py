@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from webapp.engine.references import BUNDLE_VARIABLE
+from webapp.formats.anchors import Sharing
 from webapp.formats.document import Document
 from webapp.formats.nodes import TEXT_KEYS, Alias, Mapping, Node, Scalar, Sequence, is_merge
-from webapp.formats.sharing import Sharing
 from webapp.formats.writing import as_json, block_yaml, flow_yaml
 from webapp.model.errors import BadInputError
 

@@ -92,7 +92,7 @@ def _of_task(task: Task, job: Settings, form: Form) -> Iterator[str]:
     yield from _of_cluster(settings)
     for key, holder in (("job_cluster_key", "job_clusters"), ("environment_key", "environments")):
         names = [settings.get(key), *(entry.get(key) for entry in _listed(job, holder))]
-        is_spelt_out = "${" not in str(names) and len(names) - 1 == len(job.get(holder) or ())
+        is_spelt_out = "${" not in str(names) and _listed(job, holder) == (job.get(holder) or [])
         if names[0] and is_spelt_out and names[0] not in names[1:]:
             yield f"define “{names[0]}” under `{holder}`."
 

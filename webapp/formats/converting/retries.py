@@ -3,6 +3,7 @@
 from webapp.engine.features import Feature
 from webapp.formats.converting.move import Move
 from webapp.formats.converting.notes import CHANGED, DEFAULT, LOST
+from webapp.formats.health import duration_rule
 from webapp.model.job import Job, Settings, Task
 from webapp.model.times import span, tidy
 
@@ -109,8 +110,7 @@ def warnings(move: Move, holder: Job | Task, *key: str) -> Settings:
     if isinstance(holder, Task) and (holder.waiting or holder.completion):
         move.notes.add(LOST, f"{label} has no thresholds on waiting time or completion time.", *key)
     if holder.warn_after and move.has(Feature.WARNINGS):
-        rule = {"metric": "RUN_DURATION_SECONDS", "op": "GREATER_THAN", "value": tidy(holder.warn_after)}
-        return {"health": {"rules": [rule]}}
+        return {"health": {"rules": [duration_rule(tidy(holder.warn_after))]}}
     if holder.warn_after:
         move.notes.add(LOST, f"The duration warning is left out: Dagplay simulates none on {label}.", *key)
     return {}

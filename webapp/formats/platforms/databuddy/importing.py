@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from webapp.formats.document import Document, Field
 from webapp.formats.feature_reader import OPERATORS, allowable_states
+from webapp.formats.health import duration_rule
 from webapp.formats.platforms.databuddy import fields
 from webapp.formats.platforms.databuddy.fields import KEPT, KIND_NAMED, KINDS, OTHER, RULES, Kind
 from webapp.formats.platforms.databuddy.remainder import rest, rest_of_entries
@@ -137,10 +138,9 @@ class _Workflow:
                 self._notes.append(metric.say(f"The thresholds for {name} here are kept, but not simulated."))
                 kept.append(rest(metric))
         running = found.pop(fields.RUN_DURATION, {})
-        rule = {"metric": "RUN_DURATION_SECONDS", "op": "GREATER_THAN", "value": running.get("warning_seconds")}
         settings = filled(
             timeout_seconds=running.get("timeout_seconds"),
-            health={"rules": [rule]} if rule["value"] else None,
+            health={"rules": [duration_rule(running["warning_seconds"])]} if "warning_seconds" in running else None,
             thresholds=filled(**{fields.THRESHOLDS[name]: levels for name, levels in found.items()}),
         )
         return settings, rest(monitor, "Metrics", "AlarmMonitorType") | filled(Metrics=kept)
