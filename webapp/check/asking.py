@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from webapp.check.behaviour import Behaviour, Inputs
-from webapp.check.circuit import TRUE, Example, Key
+from webapp.check.circuit import FALSE, TRUE, Example, Key
 from webapp.check.finding import in_words
 from webapp.check.stopping import stopped_by_failure
 from webapp.check.ways import Ways
 from webapp.check.witness import Witness, Witnesses, smallest_of
 from webapp.engine.features import Feature
 from webapp.model.errors import BadInputError
+from webapp.model.graph import reachable
 from webapp.model.job import Job
 from webapp.model.scenario import Scenario
 from webapp.model.states import DISABLED, FAILED
@@ -110,9 +111,7 @@ def single_failures(job: Job, asked: str | None = None) -> Heat:
     for first, last in zip(breaks.values(), reversed(breaks.values()), strict=True):
         before.append(circuit.both(before[-1], -first))
         after.append(circuit.both(after[-1], -last))
-    below: dict[str, set[str]] = {}
-    for key in reversed(behaviour.order):
-        below[key] = set(job.children[key]).union(*(below[child] for child in job.children[key]))
+    stopping = {("task", each): literal for each, literal in stopped.items() if literal != FALSE}
 
     heat = Heat({})
     for n, key in enumerate(breaks):
@@ -125,13 +124,14 @@ def single_failures(job: Job, asked: str | None = None) -> Heat:
             return list(circuit.examples(wanted, *only)) if has_choices else [k for k in wanted if example(wanted[k])]
 
         # Asked together, the tasks and the results need only one proof that there are no more.
+        below = reachable(job.children[key], job.children)
         wanted: dict[tuple[str, str], int] = {("result", each): literal for each, literal in results.items()}
-        both = possible(wanted | {("task", each): stopped[each] for each in behaviour.order if each in below[key]})
+        both = possible(wanted | {name: literal for name, literal in stopping.items() if name[1] in below})
         taken, ending = ([each for kind, each in both if kind == sought] for sought in ("task", "result"))
         heat.blasts[key] = Blast(len(taken), tuple(ending))
         if key == asked:
             witness = Witnesses(behaviour).smallest(*only)
-            fired = possible({each: literal for each, literal in handlers.items() if each in below[key]})
+            fired = possible({each: literal for each, literal in handlers.items() if each in below})
             ends = {
                 state: circuit.any(circuit.both(stopped[each], behaviour.is_in(each, state)) for each in taken)
                 for state in behaviour.rules.states

@@ -22,7 +22,7 @@ from webapp.engine.features import Feature
 from webapp.engine.if_else import can_compare, outcome_of
 from webapp.engine.judgement import leaf_roles, seen_as
 from webapp.engine.references import control_texts, problem_with, reference_problems, references_in, suppliers
-from webapp.engine.rules import RUN, WAIT, AllIn, AnyIn, Both, NoneIn, Row, Table, Test
+from webapp.engine.rules import RUN, WAIT, AllIn, AnyIn, Both, NoneIn, Row, Test
 from webapp.engine.selection import disabled_tasks, select
 from webapp.model.graph import parents_first, reachable
 from webapp.model.job import OPEN_CONDITION, Dependency, Job, Task
@@ -32,6 +32,9 @@ Seen = dict[str, int]
 """For each state, the literal that says whether something is in it."""
 
 OUTCOMES = {"true": True, "false": False}
+_LARGE = 100
+"""With more tasks, the solver would spend most of its time finding out, for each, that it has just one state and that
+some of its rows can never win."""
 
 
 class Behaviour:
@@ -70,6 +73,7 @@ class Behaviour:
         """For each branch that picks by name, whether it would pick each child."""
         self._passed_over: dict[tuple[str, str], list[str]] = {}
         self._above: dict[str, set[str]] = {}
+        self._is_large = len(job.tasks) > _LARGE
         for key in self.order:
             self._compile(job.tasks[key])
 
@@ -120,6 +124,8 @@ class Behaviour:
             self.skips_itself[key] = circuit.both(started, -fails, skips)
         skipped = (EXCLUDED, circuit.any((self.skips_itself.get(key, FALSE), caught)))
         self.states[key] = self._gathered((*states.items(), *ends.items(), skipped))
+        if self._is_large:
+            circuit.note_one_of(self.states[key].values())
         if task.is_branch:
             usual, choice = usually_followed(self.job, key), self.inputs.choice
             children = sorted(self.job.children[key])
@@ -141,14 +147,16 @@ class Behaviour:
         failures = sorted(self.rules.failures)
         self.sees_failure[key] = circuit.any(self.is_in(on.task_key, *failures) for on in awaited)
         seen = self._gathered(self.clock.in_time(key)) or seen
-        self.rows[key] = [pair for pair in self._decided(self.conditions[key].table, seen) if pair[0].verdict != WAIT]
+        table = self.conditions[key].table
+        rows = self._decided(table.rows_among(frozenset(seen)) if self._is_large else table.rows, seen)
+        self.rows[key] = [pair for pair in rows if pair[0].verdict != WAIT]
         verdicts = self.clock.overruling(key, self._gathered((row.verdict, each) for row, each in self.rows[key]))
         allowed = self.allowed[key] = verdicts.pop(RUN, FALSE)
         own = self.readings.verdicts(key, task.when, seen) if task.when else [(RUN, TRUE)]
         return self._gathered((*verdicts.items(), *((verdict, circuit.both(allowed, each)) for verdict, each in own)))
 
     def meets(self, run_if: str, seen: Seen) -> int:
-        rows = self._decided(self.rules.run_if[run_if].table, seen)
+        rows = self._decided(self.rules.run_if[run_if].table.rows, seen)
         return self.circuit.any(literal for row, literal in rows if row.verdict == RUN)
 
     def _gathered(self, pairs: Iterable[tuple[str, int]]) -> Seen:
@@ -181,10 +189,10 @@ class Behaviour:
             self._passed_over[branch, choice] = passed_over(self.job, self.rules, branch, followed)
         return self._passed_over[branch, choice]
 
-    def _decided(self, table: Table, seen: Seen) -> list[tuple[Row, int]]:
+    def _decided(self, rows: Iterable[Row], seen: Seen) -> list[tuple[Row, int]]:
         """The first row that holds wins."""
         decided, undecided = [], TRUE
-        for row in table.rows:
+        for row in rows:
             holds = self._holds(row.test, seen)
             if holds != FALSE:
                 decided.append((row, self.circuit.both(undecided, holds)))
@@ -277,7 +285,7 @@ class Behaviour:
         pairs = [(state, literal) for states in self.states.values() for state, literal in states.items()]
         for key, role in sorted(leaf_roles(self.job, self.selection.absent).items()):
             pairs += [(role(state), literal) for state, literal in self.states[key].items()]
-        return self._decided(self.rules.result, self._gathered(pairs))
+        return self._decided(self.rules.result.rows, self._gathered(pairs))
 
     @cached_property
     def results(self) -> Seen:

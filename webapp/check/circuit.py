@@ -1,53 +1,65 @@
 """A circuit of AND gates over free inputs, and exact questions about it.
 
-A literal is a number, and its negation is its negative. Each gate is also evaluated on a few thousand ready-made
-examples at once, as the bits of one integer. Those settle most questions whose answer is yes, so the solver is left
-with little more than proving the rest impossible.
+A literal is a number, and its negation is its negative. A call of the solver costs as much as the circuit is large, so
+samples of assignments settle most questions whose answer is yes. The solver is left with little more than proving the
+rest impossible.
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import combinations
+from operator import and_
+from random import Random
 
 from pysat.solvers import Solver
+
+from webapp.check.samples import Example as Example
+from webapp.check.samples import Key as Key
+from webapp.check.samples import Sample
 
 TRUE, FALSE = 1, -1
 _FEW = 60
 _KEPT_NEIGHBOURHOODS = 16
 _WORTH_A_PASS = 4
 """Evaluating every gate takes about as long as this many calls of the solver."""
-
-Key = TypeVar("Key", bound=Hashable)
-Example = Callable[[int], bool]
-"""Whether a literal holds in one assignment of the inputs."""
+_WORTH_A_DRAW = 32
+"""With this many questions open, a random sample saves more than it costs."""
+_DRAWN = 1024
+_ODDS = ((1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (2, 3), (3, 3), (5, 3))
+"""Each is for `_DRAWN` assignments, which have about 2 ** first faults, and turn one other input in 2 ** second."""
 
 
 class Circuit:
     def __init__(self) -> None:
         self._inputs: list[tuple[int, ...]] = [(), ()]
         """Of each gate, by its number; empty for a free input."""
-        self._bits = [0, -1]
         self._gates: dict[frozenset[int], int] = {}
-        self._examples = 1
-        """Example 0 has every input at its default."""
-        self._ready: dict[int, Example] = {}
-        self._neighbourhoods: deque[list[int]] = deque(maxlen=_KEPT_NEIGHBOURHOODS)
-        """Each is like `_bits`, for all the assignments that differ in one input from one that the solver found."""
+        self._on_by_default: set[int] = set()
+        self._faults: dict[int, int] = {}
+        """Each with its bit among the ready-made examples. Example 0 has every input at its default."""
+        self._ready = Sample(self._inputs, lambda gate: self._faults.get(gate, -(gate in self._on_by_default)), -1)
+        self._drawn: list[Sample] = []
+        self._neighbourhoods: deque[Sample] = deque(maxlen=_KEPT_NEIGHBOURHOODS)
+        """Of examples that the solver found, the latest to have been of use last."""
         self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
         self._told = TRUE
 
-    def _add(self, inputs: tuple[int, ...], bits: int) -> int:
+    def _add(self, inputs: tuple[int, ...]) -> int:
         self._inputs.append(inputs)
-        self._bits.append(bits)
-        return len(self._bits) - 1
+        return len(self._inputs) - 1
 
     def free(self, default: bool = False) -> int:
-        return self._add((), -default)
+        gate = self._add(())
+        if default:
+            self._on_by_default.add(gate)
+        return gate
 
     def fault(self) -> int:
         """A free input that is false, except in one ready-made example of its own."""
-        self._examples += 1
-        return self._add((), 1 << self._examples - 1)
+        gate = self.free()
+        self._faults[gate] = 2 << len(self._faults)
+        return gate
 
     def all(self, literals: Iterable[int]) -> int:
         inputs = frozenset(literals) - {TRUE}
@@ -57,7 +69,7 @@ class Circuit:
         if gate is None:
             if FALSE in inputs or not inputs.isdisjoint([-literal for literal in inputs]):
                 return FALSE
-            gate = self._gates[inputs] = self._add(tuple(inputs), self._together(inputs))
+            gate = self._gates[inputs] = self._add(tuple(inputs))
         return gate
 
     def any(self, literals: Iterable[int]) -> int:
@@ -92,23 +104,18 @@ class Circuit:
             undecided = self.both(undecided, -chosen)
         return [*literals, undecided]
 
-    def _together(self, literals: Iterable[int], known: Sequence[int] = ()) -> int:
-        bits, known = -1, known or self._bits
-        for literal in literals:
-            bits &= known[literal] if literal > 0 else ~known[-literal]
-        return bits
+    def note_one_of(self, literals: Iterable[int]) -> None:
+        """Exactly one of them holds. That must follow from the gates: it only saves the solver from finding it out."""
+        literals = list(literals)
+        self._solver.append_formula([literals, *([-one, -other] for one, other in combinations(literals, 2))])
 
-    def _ready_made(self, position: int) -> Example:
-        """The same object each time, so that what is worked out from an example can be kept."""
-        bits, mask = self._bits, 1 << position
-        return self._ready.setdefault(position, lambda literal: bool(bits[abs(literal)] & mask) == (literal > 0))
+    @property
+    def _every_ready(self) -> int:
+        return (2 << len(self._faults)) - 1
 
     def ready_made(self, *literals: int) -> Iterator[Example]:
         """The ready-made examples in which all of these hold, the one with no fault first."""
-        bits = self._together(literals) & (1 << self._examples) - 1
-        while bits:
-            yield self._ready_made((bits & -bits).bit_length() - 1)
-            bits &= bits - 1
+        return self._ready.each(self._ready.where(literals) & self._every_ready)
 
     def _clauses(self, gates: Iterable[int]) -> Iterator[list[int]]:
         for gate in gates:
@@ -118,7 +125,7 @@ class Circuit:
                     yield [-gate, literal]
 
     def _solve(self, literals: Iterable[int]) -> bool:
-        last = len(self._bits) - 1
+        last = len(self._inputs) - 1
         if last > self._told:
             # An input that no gate uses must be in the model too.
             self._solver.append_formula([*self._clauses(range(self._told + 1, last + 1)), [TRUE, last], [last, -last]])
@@ -133,7 +140,7 @@ class Circuit:
             while len(model) < abs(literal):
                 gate = len(model) + 1
                 inputs = self._inputs[gate]
-                is_on = all(model[abs(each) - 1] == each for each in inputs) if inputs else self._bits[gate] & 1
+                is_on = all(model[abs(e) - 1] == e for e in inputs) if inputs else gate in self._on_by_default
                 model.append(gate if is_on else -gate)
             return model[abs(literal) - 1] == literal
 
@@ -149,58 +156,62 @@ class Circuit:
     def examples(self, wanted: Mapping[Key, int], *given: int) -> dict[Key, Example]:
         """An example for each wanted literal that can hold together with all those given."""
         found: dict[Key, Example] = {}
-        allowed = self._together(given) & (1 << self._examples) - 1
-        for key, literal in wanted.items():
-            if bits := allowed & self._together((literal,)):
-                found[key] = self._ready_made((bits & -bits).bit_length() - 1)
-        for bits_nearby in self._neighbourhoods:
-            found |= self._within(bits_nearby, {key: wanted[key] for key in wanted if key not in found}, given)
+        left = {key: literal for key, literal in wanted.items() if literal != FALSE}
+
+        def keep(more: dict[Key, Example]) -> bool:
+            found.update(more)
+            for key in more:
+                del left[key]
+            return bool(more)
+
+        def look_in(sample: Sample, among: int = -1) -> bool:
+            return bool(left) and keep(sample.examples(left, sample.where(given) & among))
+
+        look_in(self._ready, self._every_ready)
+        if len(left) > _WORTH_A_DRAW and not self._drawn:
+            self._drawn.append(self._at_random())
+        for sample in self._drawn:
+            look_in(sample)
+        for sample in list(filter(look_in, reversed(self._neighbourhoods))):
+            self._neighbourhoods.remove(sample)
+            self._neighbourhoods.append(sample)
         calls = 0
-        while open_ones := {key: literal for key, literal in wanted.items() if key not in found and literal != FALSE}:
-            # One call shows that none of them can hold, which is the usual answer by now.
-            switch = self.free()
-            self._solver.add_clause([-switch, *open_ones.values()])
-            example = self._last_found() if self._solve((*given, switch)) else None
-            self._solver.add_clause([-switch])
-            if example is None:
-                break
-            found |= {key: example for key, literal in open_ones.items() if example(literal)}
-            rest, calls = {key: literal for key, literal in open_ones.items() if key not in found}, calls + 1
-            if calls % _WORTH_A_PASS == 0 and len(rest) > 2 * _WORTH_A_PASS:
+        # One call shows that none of them can hold, which is the usual answer by now.
+        while left and (example := self._with_any(left.values(), given)):
+            keep({key: example for key, literal in left.items() if example(literal)})
+            calls += 1
+            if calls % _WORTH_A_PASS == 0 and len(left) > 2 * _WORTH_A_PASS:
                 self._neighbourhoods.append(self._around(example))
-                found |= self._within(self._neighbourhoods[-1], rest, given)
+                look_in(self._neighbourhoods[-1])
         return {key: found[key] for key in wanted if key in found}
 
-    def _around(self, example: Example) -> list[int]:
-        bits, flips = [0, -1], 0
-        for gate in range(len(bits), len(self._bits)):
-            if inputs := self._inputs[gate]:
-                bits.append(self._together(inputs, bits))
-            else:
-                bits.append(-example(gate) ^ 1 << flips)
-                flips += 1
-        return bits
+    def _with_any(self, literals: Iterable[int], given: Sequence[int]) -> Example | None:
+        switch = self.free()
+        self._solver.add_clause([-switch, *literals])
+        example = self._last_found() if self._solve((*given, switch)) else None
+        self._solver.add_clause([-switch])
+        return example
 
-    def _within(self, bits: list[int], wanted: Mapping[Key, int], given: Sequence[int]) -> dict[Key, Example]:
-        """The examples that a neighbourhood has."""
+    def _around(self, example: Example) -> Sample:
+        """Each fault alone with the example's other inputs, and then the example with each input turned."""
+        ready, free = self._every_ready, [gate for gate, inputs in enumerate(self._inputs) if gate and not inputs]
+        every = (ready + 1 << len(free)) - 1
+        bits = {gate: every * example(gate) ^ ready + 1 << place for place, gate in enumerate(free)}
+        bits |= {gate: bits[gate] & ~ready | own for gate, own in self._faults.items()}
+        return Sample(self._inputs, lambda gate: bits.get(gate, every * (gate in self._on_by_default)), every)
 
-        def catch_up(last: int) -> None:
-            for gate in range(len(bits), last + 1):
-                inputs = self._inputs[gate]
-                bits.append(self._together(inputs, bits) if inputs else -(self._bits[gate] & 1))
+    def _at_random(self) -> Sample:
+        """The same each time, or a job's findings would vary."""
+        dice, every, rarity = Random(0), (1 << _DRAWN * len(_ODDS)) - 1, len(self._faults).bit_length()
 
-        def at(mask: int) -> Example:
-            def holds(literal: int) -> bool:
-                catch_up(abs(literal))
-                return bool(bits[abs(literal)] & mask) == (literal > 0)
+        def of_input(gate: int) -> int:
+            turned = 0
+            for faults, others in _ODDS:
+                halvings = max(1, rarity - faults) if gate in self._faults else others
+                turned = turned << _DRAWN | reduce(and_, (dice.getrandbits(_DRAWN) for _ in range(halvings)))
+            return turned ^ every * (gate in self._on_by_default)
 
-            return holds
-
-        catch_up(max(map(abs, (TRUE, *given, *wanted.values()))))
-        if not (allowed := self._together(given, bits)):
-            return {}
-        holding = {key: allowed & self._together((literal,), bits) for key, literal in wanted.items()}
-        return {key: at(where & -where) for key, where in holding.items() if where}
+        return Sample(self._inputs, of_input, every)
 
     def enough(self, literals: Sequence[int], goal: int) -> list[int]:
         """Some of `literals` that ensure the goal, as all of them must. If they are few, none is to spare."""

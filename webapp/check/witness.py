@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import islice, product
+from functools import cached_property, lru_cache
+from itertools import islice, tee
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +26,8 @@ from webapp.model.states import GOING
 _FAILS = Script(attempts=("fail",))
 _CROWD = 12
 _LOOSE_TRIES = 3
+_KEPT = 8
+"""Of the latest runs. A large job has hundreds, each of megabytes."""
 
 
 class Witness(Struct, frozen=True):
@@ -54,7 +56,7 @@ class Witnesses:
         self._unknowns = behaviour.inputs.unknowns
         self._choices = Choices(behaviour)
         self._simulated: dict[str, History] = {}
-        self._confirmed: dict[Example, Witness] = {}
+        self.confirmed = lru_cache(maxsize=_KEPT)(self._staged)
 
     @cached_property
     def _operands(self) -> dict[str, list[str]]:
@@ -116,11 +118,6 @@ class Witnesses:
             for key, literal in behaviour.made_to_fail.items()
         }
 
-    def confirmed(self, example: Example) -> Witness:
-        if example not in self._confirmed:
-            self._confirmed[example] = self._staged(example)
-        return self._confirmed[example]
-
     def tries(self, example: Example) -> Iterator[Witness]:
         """Runs that may be the example's, the likeliest first."""
         if not self.behaviour.clock.is_loose:
@@ -135,9 +132,9 @@ class Witnesses:
                 continue
             tried.add(text)
             with suppress(BadInputError):
-                if text not in self._simulated:
-                    self._simulated[text] = History(simulate(self._job, scenario))
-                yield Witness(scenario, example, self._simulated[text])
+                history = self._simulated.pop(text, None) or History(simulate(self._job, scenario))
+                self._simulated = dict([*self._simulated.items(), (text, history)][-_KEPT:])
+                yield Witness(scenario, example, history)
 
     def facts(self, witness: Witness) -> Iterator[int]:
         """What holds in the examples of the run that its scenario really gives."""
@@ -182,7 +179,11 @@ class Witnesses:
         yield (natural := self._natural(example))
         for scenario in (natural, self._forced(example)):
             yield (supplied := self._supplied(scenario, example))
-            yield replace(supplied, tasks=_instant(self._job).over(Script(tasks=supplied.tasks)).tasks)
+            yield replace(supplied, tasks=self._at_once.over(Script(tasks=supplied.tasks)).tasks)
+
+    @cached_property
+    def _at_once(self) -> Script:
+        return _instant(self._job)
 
     def _forced(self, example: Example) -> Scenario:
         return self._choices.added_to(Scenario(tasks=self._chosen(example)), example)
@@ -271,9 +272,11 @@ def smallest_of(sides: Sequence[Witnesses], goal: int) -> list[Witness]:
 
 
 def _combinations(tries: list[Iterator[Witness]]) -> Iterator[Sequence[Witness]]:
-    """Those of the first side are simulated only as they are needed."""
-    others = list(product(*tries[1:]))
-    return ((first, *rest) for first in tries[0] for rest in others)
+    """Unlike `product`, this simulates each only when it is needed."""
+    others = _combinations(tries[1:]) if tries[1:] else iter([()])
+    for first in tries[0]:
+        others, again = tee(others)
+        yield from ((first, *rest) for rest in again)
 
 
 def _judged_at(history: History, key: str) -> int:

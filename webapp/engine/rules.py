@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import combinations
 
 from webapp.engine.features import Defaults, Feature, Words
 from webapp.engine.scheduling import Scheduling
@@ -153,6 +154,12 @@ class Table:
             ruling = Ruling(row, (row.rule, *(rule for rule, test in row.also if test.holds(seen))))
             self._rulings[seen] = ruling
         return ruling
+
+    def rows_among(self, states: frozenset[str]) -> list[Row]:
+        """Those that can win when each edge is in one of these states. With none, there are no edges."""
+        seens = (each for count in range(len(states)) for each in combinations(states, count + 1)) if states else [()]
+        winning = {self.judge(frozenset(seen)).row.id for seen in seens}
+        return [row for row in self.rows if row.id in winning]
 
 
 @dataclass(frozen=True)
