@@ -118,6 +118,14 @@ def test_a_completion_time_strikes_only_the_runs_that_are_late():
     runs = calendar_of(late, plan(duration=600)).runs
     assert [run.result for run in runs] == ["SUCCESS", "FAILED", "FAILED", "FAILED"]
     assert [simulate(late, run.scenario).result for run in runs] == [run.result for run in runs]
+    told = [run.why.text.endswith(" a failed, because it had not ended by 09:20.") for run in runs]
+    assert told == ["thresholds" in run.why.rules for run in runs] == [False, True, True, True]
+
+
+def test_a_run_that_a_timeout_fails_says_so():
+    runs = calendar_of(graph(), plan(duration=600, mishaps=(Mishap(1, duration=3 * 3600),))).runs
+    assert runs[0].result == "FAILED"
+    assert "R failed, because it was still going at its timeout of 1h." in runs[0].why.text
 
 
 @pytest.mark.parametrize(

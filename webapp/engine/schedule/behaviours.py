@@ -9,18 +9,20 @@ from webapp.engine.references import Path, control_texts, references_in, texts_o
 from webapp.engine.rules import Rules
 from webapp.engine.simulate import simulate
 from webapp.engine.started import start_value
-from webapp.model.calendar import Mishap, Plan
+from webapp.engine.wording import narrate
+from webapp.model.calendar import Mishap, Plan, Why
 from webapp.model.errors import BadInputError
 from webapp.model.instants import local
 from webapp.model.job import Job
 from webapp.model.scenario import DEFAULT_DURATION, UNSCRIPTED, Scenario, Script, Start
-from webapp.model.states import RUNNING
+from webapp.model.states import FAILED, GOING, RUNNING
 from webapp.model.times import tidy
 from webapp.model.trace import Trace
 
 MAX_STEPS = 200_000
 """Added up over the runs of one calendar that go differently."""
 
+_LIMITS = ("completion-timeout", "waiting-timeout", "timed-out", "run-timed-out")
 _AS_PLANNED = Mishap(0)
 _unlimited = partial(replace, timeout=0, waiting=None, completion=None)
 
@@ -34,6 +36,8 @@ class Behaviour(Struct, frozen=True):
     """It took a default for something that only a real run could know."""
     root_length: float = 0
     """Until the last task with no parents, other than a finalizer, has ended."""
+    overdue: Why | None = None
+    """The limit on time that it failed by."""
 
 
 class Behaviours:
@@ -88,7 +92,8 @@ class Behaviours:
         trace = self._simulate(job, scenario)
         # Stretched tasks can add up to a few microseconds more or less than was asked for.
         length = None if trace.result == RUNNING else tidy(round(trace.end, 2))
-        return Behaviour(scenario, trace.result, length, bool(trace.choices), root_length(job, trace))
+        overdue = _overdue(trace, self._rules)
+        return Behaviour(scenario, trace.result, length, bool(trace.choices), root_length(job, trace), overdue)
 
     def _simulate(self, job: Job, scenario: Scenario) -> Trace:
         trace = simulate(job, scenario, rules=self._rules)
@@ -99,6 +104,15 @@ class Behaviours:
                 "Choose a shorter period."
             )
         return trace
+
+
+def _overdue(trace: Trace, rules: Rules) -> Why | None:
+    """A limit can fail a run that nothing was done to, and where its state is a plain failure that does not tell."""
+    if trace.result == FAILED:
+        for step, event in enumerate(trace.events):
+            if event.reason in _LIMITS and event.state not in GOING:
+                return Why("".join(narrate(trace.events, step, rules)), event.rules)
+    return None
 
 
 def root_length(job: Job, trace: Trace) -> float:

@@ -143,6 +143,8 @@ class Places:
         self.runs[number - 1] = replace(
             run, start=now, end=end, result=behaviour.result, scenario=scenario, lane=lane, why=why
         )
+        if behaviour.overdue:
+            self._tell(number, behaviour.overdue.text, *behaviour.overdue.rules)
         if end is not None:
             self.at(end, ENDING if self.policies.ending_comes_first else LATE_ENDING, partial(self._end, lane))
         elif request.source == CONTINUOUS:
