@@ -29,6 +29,11 @@ def failed(name):
     return f"SYSTEM$TASK_COMPLETION_STATE('{name}') = 'FAILED'"
 
 
+def has_data(name):
+    return f"SYSTEM$STREAM_HAS_DATA('{name}')"
+
+
+FED = on("ORDERS", "ROOT", when=has_data("NEW_ORDERS")), on("REFUNDS", "ROOT", when=has_data("NEW_REFUNDS"))
 LOAD = on("LOAD", "ROOT")
 LOADS = on("FULL", "ROOT", when=returns("ROOT", "FULL")), on("DELTA", "ROOT", when=returns("ROOT", "DELTA"))
 IF = on("if", condition_task={})
@@ -51,6 +56,11 @@ PLATFORM_TWINS = {
         "PUBLISH is None failed, yet it can run although ROOT failed: LOAD is then only Skipped",
         snowflake(LOAD, on("PUBLISH", "LOAD", run_if="NONE_FAILED")),
         snowflake(LOAD, on("PUBLISH", "LOAD", "ROOT", run_if="NONE_FAILED")),
+    ),
+    ("snowflake", "join-needs-every-stream"): (
+        "JOIN needs ORDERS and REFUNDS all to succeed, so it does not run when `NEW_",
+        snowflake(*FED, on("JOIN", "ORDERS", "REFUNDS")),
+        snowflake(*FED, on("JOIN", "ORDERS", "REFUNDS", run_if="NONE_FAILED_MIN_ONE_SUCCEEDED")),
     ),
     ("snowflake", "when-names-no-task"): (
         "capital letters count there, and the task is stored as ROOT",

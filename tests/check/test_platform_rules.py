@@ -16,6 +16,7 @@ from check.platform_twins import (
     airflow,
     databuddy,
     failed,
+    has_data,
     on,
     returns,
     snowflake,
@@ -215,3 +216,51 @@ def test_a_return_value_can_stand_for_an_outcome_on_another_platform():
     assert list(inputs.circuit.examples(differs, tied(*sides))) == ["join"]
     found = smallest_of([Witnesses(side) for side in sides], inputs.circuit.both(tied(*sides), differs["join"]))
     assert [each.scenario for each in found] == [Scenario(tasks={"if": FAILS})] * 2
+
+
+def test_a_task_that_fails_with_no_help_is_not_said_to_fail_when_nothing_fails():
+    answer = can_succeed_while_failed(snowflake(on("LOAD", "ROOT", when=returns("root", "x"))), "LOAD")
+    assert [each.label for each in answer.shown] == ["It fails when nothing is made to fail"]
+    assert answer.lines[0].startswith("LOAD ended Failed, because its WHEN is in error")
+    assert when_runs(snowflake(LOAD), "LOAD").shown[0].label == "It runs when nothing fails"
+
+
+@pytest.mark.parametrize(
+    ("when", "missed"),
+    [
+        (failed("LOAD"), ("ROOT", "COPY")),
+        ("SYSTEM$PREDECESSORS_STATE('AT_LEAST_ONE_FAILED') AND TRUE", ("ROOT", "COPY")),
+        (f"{failed('LOAD')} OR {failed('ROOT')}", ("COPY",)),
+        (failed("ROOT"), None),
+        ("SYSTEM$TASK_COMPLETION_STATE('LOAD') <> 'SUCCEEDED'", None),
+        (f"{failed('LOAD')} AND {has_data('S')}", None),
+    ],
+)
+def test_a_handler_by_its_when_alone_misses_what_stops_the_task_that_it_watches(when, missed):
+    job = snowflake(on("COPY", "ROOT"), on("LOAD", "COPY"), on("ALERT", "LOAD", when=when))
+    findings = of("handler-misses-failure", job)
+    assert [each.affected for each in findings] == [missed] * bool(missed)
+    for finding in findings:
+        run = run_of(job, finding.scenario)
+        assert "LOAD is then only Skipped" in finding.message
+        assert (len(run.failing & set(missed)), "ALERT" in run.started) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("whens", "own", "named"),
+    [
+        (["S", "T", ""], {}, "A and B"),
+        (["S", "T", "U"], {}, "A, B and C"),
+        (["S", "S", ""], {"when": has_data("T")}, None),
+        (["S", "S T", "S T U"], {}, None),
+        (["S", "T", ""], {"run_if": "ALL_SUCCEEDED"}, None),
+    ],
+)
+def test_a_join_is_told_of_only_if_it_chose_no_condition_and_its_streams_can_take_turns(whens, own, named):
+    gates = ({"when": " AND ".join(map(has_data, each.split()))} if each else {} for each in whens)
+    job = snowflake(*(on(key, "ROOT", **gate) for key, gate in zip("ABC", gates, strict=True)), on("J", *"ABC", **own))
+    findings = of("join-needs-every-stream", job)
+    assert [each.message.partition(" all to succeed")[0] for each in findings] == [f"J needs {named}"] * bool(named)
+    for finding in findings:
+        assert "J" not in run_of(job, finding.scenario).started
+        assert "J" in run_of(mended(job, finding), finding.scenario).started

@@ -149,8 +149,9 @@ class _Search:
                 return None
             for scenario in self._scenarios(example):
                 with suppress(BadInputError):
-                    if any(map(compared(self._conversion, played(self._job, scenario)).differs, subjects)):
-                        return Shown(in_words(scenario), scenario)
+                    run = played(self._job, scenario)
+                    if any(map(compared(self._conversion, run).differs, subjects)):
+                        return Shown(in_words(scenario, run.history), scenario)
             self.is_certain = False
             ends = (each for key in (None, *self._job.tasks) for side in self._ends(key) for each in side.values())
             goal.append(-circuit.all(filter(example, ends)))

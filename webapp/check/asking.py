@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from webapp.check.behaviour import Behaviour, Inputs
 from webapp.check.circuit import FALSE, TRUE, Example, Key
-from webapp.check.finding import in_words
 from webapp.check.stopping import stopped_by_failure
 from webapp.check.ways import Ways
 from webapp.check.witness import Witness, Witnesses, smallest_of
 from webapp.engine.features import Feature
+from webapp.engine.wording import narrate
 from webapp.model.errors import BadInputError
 from webapp.model.graph import reachable
 from webapp.model.job import Job
@@ -36,7 +36,15 @@ class Answer(Struct, frozen=True):
 def _shown(label: str, witness: Witness | None) -> tuple[Shown, ...]:
     if not witness or witness.is_doubtful:
         return ()
-    return (Shown(f"{label} when {in_words(witness.scenario)}", witness.scenario),)
+    return (Shown(f"{label} when {witness.when}", witness.scenario),)
+
+
+def _unaided(behaviour: Behaviour, key: str, witness: Witness | None) -> tuple[str, ...]:
+    """Why the task fails, if that is in a run whose scenario says nothing."""
+    if not witness or not witness.replays or witness.scenario != Scenario():
+        return ()
+    history = witness.history
+    return ("".join(narrate(history.events, history.steps(key, history.last)[-1], behaviour.rules)),)
 
 
 def when_runs(job: Job, key: str) -> Answer:
@@ -64,7 +72,9 @@ def can_succeed_while_failed(job: Job, key: str) -> Answer:
         return Answer(f"No: {key} cannot end {behaviour.rules.states[FAILED].label} in any run.")
     succeeds = behaviour.satisfies_caller
     if not behaviour.circuit.example(failed, succeeds):
-        return Answer(f"No. Whenever {key} fails, the run fails.", shown=_shown("It fails", witnesses.smallest(failed)))
+        witness = witnesses.smallest(failed)
+        why = _unaided(behaviour, key, witness)
+        return Answer(f"No. Whenever {key} fails, the run fails.", why, _shown("It fails", witness))
     unheard = witnesses.smallest(failed, succeeds, -behaviour.notified, -behaviour.handled)
     witness, failing = unheard or witnesses.smallest(failed, succeeds), witnesses.smallest(failed, -succeeds)
     assert witness
@@ -79,7 +89,9 @@ def can_succeed_while_failed(job: Job, key: str) -> Answer:
     ]
     lines += [] if failing else [f"No failure of {key} ever comes with a failed run."]
     shown = _shown("The run succeeds", witness) + _shown("The run fails", failing)
-    return Answer(f"Yes. The run can end {result} while {key} failed.", tuple(lines), shown)
+    return Answer(
+        f"Yes. The run can end {result} while {key} failed.", (*lines, *_unaided(behaviour, key, witness)), shown
+    )
 
 
 class Blast(Struct, frozen=True):
@@ -121,7 +133,7 @@ def single_failures(job: Job, asked: str | None = None) -> Heat:
 
         def possible(wanted: dict[Key, int], only: tuple[int, ...] = only, example: Example = example) -> list[Key]:
             """With no branch to choose, there is just one such run."""
-            return list(circuit.examples(wanted, *only)) if has_choices else [k for k in wanted if example(wanted[k])]
+            return list(circuit.possible(wanted, *only)) if has_choices else [k for k in wanted if example(wanted[k])]
 
         # Asked together, the tasks and the results need only one proof that there are no more.
         below = reachable(job.children[key], job.children)
@@ -175,7 +187,7 @@ def differences(old: Job, new: Job) -> Differences:
     literals |= {
         key: circuit.unlike(sides[0].states[key], sides[1].states[key]) for key in sides[1].order if key in old.tasks
     }
-    differing = tuple(circuit.examples(literals))
+    differing = tuple(circuit.possible(literals))
     witnesses = (Witnesses(sides[0]), Witnesses(sides[1]))
 
     def shown() -> Iterator[Difference]:
@@ -183,11 +195,7 @@ def differences(old: Job, new: Job) -> Differences:
         for subject in differing[: 4 * MOST_DIFFERENCES]:
             first, second = smallest_of(witnesses, literals[subject])
             if not (first.is_doubtful or second.is_doubtful) and len(told) < MOST_DIFFERENCES:
-                when = max(
-                    in_words(first.scenario),
-                    in_words(second.scenario),
-                    key=lambda text: (text != "nothing fails", len(text)),
-                )
+                when = max(first, second, key=lambda each: (each.scenario != Scenario(), len(each.when))).when
                 ends = [each.state(subject) if subject else each.history.trace.result for each in (first, second)]
                 if when not in told:
                     told.add(when)

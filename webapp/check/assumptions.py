@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
-from webapp.check.finding import Finding, in_words
+from webapp.check.finding import Finding
 from webapp.check.survey import Survey, shown_by
 from webapp.engine.history import History
 from webapp.engine.simulate import simulate
@@ -21,7 +21,7 @@ def assumed_endings(survey: Survey, told: Container[str | None]) -> Iterator[Fin
                 deciding[row.rule][key].append(literal)
     for name, by_task in deciding.items():
         literals = {key: circuit.any(each) for key, each in by_task.items()}
-        keys = list(circuit.examples(literals))
+        keys = list(circuit.possible(literals))
         if not keys or not (witness := survey.smallest(literals[keys[0]])) or not witness.replays:
             continue
         key, *others = keys
@@ -29,7 +29,7 @@ def assumed_endings(survey: Survey, told: Container[str | None]) -> Iterator[Fin
         ends = [each.state(key, each.last) if key else each.trace.result for each in (witness.history, other)]
         if ends[0] != ends[1]:
             message = (
-                f"When {in_words(witness.scenario)}, {key or 'the run'} ends {rules.states[ends[0]].label} only by "
+                f"When {witness.when}, {key or 'the run'} ends {rules.states[ends[0]].label} only by "
                 f"assumption: it might end {rules.states[ends[1]].label}. The rule in doubt is "
                 f"“{rules.by_id[name].title}”."
             )

@@ -5,7 +5,7 @@ from webapp.check.behaviour import Behaviour
 from webapp.check.finding import SEVERITIES, Finding
 from webapp.check.handlers import handler_findings
 from webapp.check.inputs import Inputs
-from webapp.check.joins import ordered_endings, runs_below_failures, skipped_joins
+from webapp.check.joins import ordered_endings, runs_below_failures, skipped_joins, stream_joins
 from webapp.check.masking import masked_failures
 from webapp.check.settings import setting_findings
 from webapp.check.starting import excluded_cleanups, missing_inputs, never_runs, outcomes_meant_as_or, unwaiting_tasks
@@ -22,6 +22,7 @@ _SEARCHES = (
     outcomes_meant_as_or,
     handler_findings,
     skipped_joins,
+    stream_joins,
     runs_below_failures,
     unwaiting_tasks,
 )

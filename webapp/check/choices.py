@@ -77,5 +77,5 @@ class Choices:
         held = (*behaviour.inputs.breaks.values(), *behaviour.inputs.skips.values(), *behaviour.inputs.streams.values())
         same = [literal if example(literal) else -literal for literal in held]
         unasked = {key: on for key, on in turned.items() if not example(on) and example(behaviour.is_in(key, SUCCESS))}
-        decisive = self._circuit.examples(unasked, -goal, *same)
+        decisive = self._circuit.possible(unasked, -goal, *same)
         return scripted({key: self._script(key, example) for key in decisive}, scenario)

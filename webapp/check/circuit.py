@@ -6,7 +6,7 @@ rest impossible.
 """
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence
 from functools import reduce
 from itertools import combinations
 from operator import and_
@@ -20,7 +20,7 @@ from webapp.check.samples import Sample
 
 TRUE, FALSE = 1, -1
 _FEW = 60
-_KEPT_NEIGHBOURHOODS = 16
+_KEPT_NEIGHBOURHOODS = 12
 _WORTH_A_PASS = 4
 """Evaluating every gate takes about as long as this many calls of the solver."""
 _WORTH_A_DRAW = 32
@@ -39,7 +39,7 @@ class Circuit:
         self._faults: dict[int, int] = {}
         """Each with its bit among the ready-made examples. Example 0 has every input at its default."""
         self._ready = Sample(self._inputs, lambda gate: self._faults.get(gate, -(gate in self._on_by_default)), -1)
-        self._drawn: list[Sample] = []
+        self._drawn: Sample | None = None
         self._neighbourhoods: deque[Sample] = deque(maxlen=_KEPT_NEIGHBOURHOODS)
         """Of examples that the solver found, the latest to have been of use last."""
         self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
@@ -155,35 +155,43 @@ class Circuit:
 
     def examples(self, wanted: Mapping[Key, int], *given: int) -> dict[Key, Example]:
         """An example for each wanted literal that can hold together with all those given."""
-        found: dict[Key, Example] = {}
+        found = {key: example for batch in self._search(wanted, given) for key, example in batch.items()}
+        return {key: found[key] for key in wanted if key in found}
+
+    def possible(self, wanted: Mapping[Key, int], *given: int) -> KeysView[Key]:
+        """The same without the examples, each of which keeps its whole sample in memory."""
+        found = {key for batch in self._search(wanted, given) for key in batch}
+        return dict.fromkeys(filter(found.__contains__, wanted)).keys()
+
+    def _search(self, wanted: Mapping[Key, int], given: Sequence[int]) -> Iterator[dict[Key, Example]]:
         left = {key: literal for key, literal in wanted.items() if literal != FALSE}
 
-        def keep(more: dict[Key, Example]) -> bool:
-            found.update(more)
-            for key in more:
+        def settled(found: dict[Key, Example]) -> dict[Key, Example]:
+            for key in found:
                 del left[key]
-            return bool(more)
+            return found
 
-        def look_in(sample: Sample, among: int = -1) -> bool:
-            return bool(left) and keep(sample.examples(left, sample.where(given) & among))
+        def within(sample: Sample, among: int = -1) -> dict[Key, Example]:
+            return settled(sample.examples(left, sample.where(given) & among)) if left else {}
 
-        look_in(self._ready, self._every_ready)
+        yield within(self._ready, self._every_ready)
         if len(left) > _WORTH_A_DRAW and not self._drawn:
-            self._drawn.append(self._at_random())
-        for sample in self._drawn:
-            look_in(sample)
-        for sample in list(filter(look_in, reversed(self._neighbourhoods))):
-            self._neighbourhoods.remove(sample)
-            self._neighbourhoods.append(sample)
+            self._drawn = self._at_random()
+        if self._drawn:
+            yield within(self._drawn)
+        for sample in list(reversed(self._neighbourhoods)):
+            if found := within(sample):
+                self._neighbourhoods.remove(sample)
+                self._neighbourhoods.append(sample)
+                yield found
         calls = 0
         # One call shows that none of them can hold, which is the usual answer by now.
         while left and (example := self._with_any(left.values(), given)):
-            keep({key: example for key, literal in left.items() if example(literal)})
+            yield settled({key: example for key, literal in left.items() if example(literal)})
             calls += 1
             if calls % _WORTH_A_PASS == 0 and len(left) > 2 * _WORTH_A_PASS:
                 self._neighbourhoods.append(self._around(example))
-                look_in(self._neighbourhoods[-1])
-        return {key: found[key] for key in wanted if key in found}
+                yield within(self._neighbourhoods[-1])
 
     def _with_any(self, literals: Iterable[int], given: Sequence[int]) -> Example | None:
         switch = self.free()

@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
+from webapp.engine.history import History
 from webapp.engine.substitution import as_text
 from webapp.engine.wording import Name, Sentence, filled, listed
 from webapp.model.scenario import Scenario, Script
+from webapp.model.states import FAILED
 from webapp.model.times import span
 
 SEVERITIES = ("info", "warning", "error")
@@ -22,6 +24,7 @@ KINDS = {
     "handler-on-untaken-branch": ("warning", "A handler that its branch does not run"),
     "outcomes-meant-as-or": ("warning", "Two outcome edges that mean “and”"),
     "join-skipped-after-branch": ("warning", "A join that its branch skips"),
+    "join-needs-every-stream": ("info", "A join that needs data in several streams at once"),
     "runs-below-failure": ("warning", "A task that runs below a failure"),
     "starts-with-the-run": ("warning", "A task that does not wait for its parents"),
     "order-decides": ("warning", "An ending that depends on which task ends first"),
@@ -102,8 +105,8 @@ def with_article(noun: str, *, capital: bool = False) -> str:
     return f"{'A' if capital else 'a'}{'n' * (noun[0] in 'AEIOUaeiou')} {noun}"
 
 
-def in_words(scenario: Scenario, *, timed: bool = True) -> str:
-    """To follow "when"."""
+def in_words(scenario: Scenario, history: History, *, timed: bool = True) -> str:
+    """To follow "when". `history` is of its run, in which a task may fail with no help."""
     parts = []
     for attempt, one, many in (("fail", " fails", " fail"), ("skip", " skips itself", " skip themselves")):
         keys = [key for key, script in scenario.tasks.items() if attempt in script.attempts]
@@ -119,7 +122,9 @@ def in_words(scenario: Scenario, *, timed: bool = True) -> str:
         parts.append(["tasks take the times in the replay" if others else f"{key} takes {span(duration)}"])
     if len(parts) > _MOST_NAMES:
         parts[_MOST_NAMES - 1 :] = [["more (see the replay)"]]
-    return "".join(listed(parts)) or "nothing fails"
+    if parts:
+        return "".join(listed(parts))
+    return "nothing is made to fail" if any(event.state == FAILED for event in history.events) else "nothing fails"
 
 
 def _choices(key: str, script: Script) -> Iterator[str]:

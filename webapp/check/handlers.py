@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from webapp.check.finding import Finding, Fix, in_words, say, some
+from webapp.check.finding import Finding, Fix, say, some
 from webapp.check.purposes import verdicts_on_failure
 from webapp.check.survey import Survey, shown_by
 from webapp.check.witness import Witness
@@ -20,6 +20,7 @@ def handler_findings(survey: Survey) -> Iterator[Finding | None]:
             yield from _on_untaken_branch(survey, handler)
             if missed := _missed_by(survey, handler):
                 yield _misses(survey, handler, missed, stoppers())
+            yield from _asks_too_little(survey, handler)
             yield from _fires_on_ancestor(survey, handler)
 
 
@@ -30,7 +31,7 @@ def _stoppers(survey: Survey) -> set[str]:
         key for key in behaviour.order if not verdicts_on_failure(behaviour.conditions[key], rules) <= rules.failures
     ]
     stops = {key: survey.circuit.both(behaviour.sees_failure[key], -survey.counts_as_failed(key)) for key in keys}
-    return {*survey.circuit.examples(stops), *behaviour.selection.absent}
+    return {*survey.circuit.possible(stops), *behaviour.selection.absent}
 
 
 def _missed_by(survey: Survey, handler: Task) -> list[str]:
@@ -40,15 +41,13 @@ def _missed_by(survey: Survey, handler: Task) -> list[str]:
     if not is_for_any or any(FAILED not in on.states for on in handler.depends_on if on.states):
         return []
     failures = {each: behaviour.failed(each) for each in survey.in_order(behaviour.above(key))}
-    return list(survey.circuit.examples(failures, -behaviour.allowed[key]))
+    return list(survey.circuit.possible(failures, -behaviour.allowed[key]))
 
 
 def _misses(survey: Survey, handler: Task, missed: list[str], stoppers: set[str]) -> Finding | None:
     behaviour, parents = survey.behaviour, survey.job.parents
     fails, idle = survey.circuit.any(map(behaviour.failed, missed)), -behaviour.allowed[handler.key]
-    unhandled = survey.smallest(fails, idle, -behaviour.handled)
-    witness = unhandled or survey.smallest(fails, idle)
-    assert witness
+    witness, is_unhandled = _least_heard(survey, fails, idle)
     reached = reachable(missed, survey.job.children) & behaviour.above(handler.key)
     between = [key for key in survey.in_order(reached & stoppers) if not reached.isdisjoint(parents[key])]
     likely = reached & {parent for key in between for parent in parents[key]}
@@ -67,20 +66,61 @@ def _misses(survey: Survey, handler: Task, missed: list[str], stoppers: set[str]
     elif survey.rules.failures == {FAILED}:
         why = "{between} is then only {excluded}, which is no failure, and a handler sees only its own parents"
         between = [key for key in between if key in parents[handler.key]] or between
-    message = say(
-        f"If {{missed}} fails, {{handler}} may not run: {why}.{{others}}",
-        missed=some(missed, " or "),
-        handler=handler.key,
+    why = say(
+        why,
         between=some(between, " or "),
         excluded=survey.state(EXCLUDED),
         condition=survey.rules.words.condition,
-        others="" if unhandled else " Another handler does run then.",
     )
     fix = None if survey.circuit.example(is_off) else survey.depending_on(handler.key, watched)
-    severity = "" if unhandled else "info"
-    return shown_by(
-        witness, "handler-misses-failure", handler.key, message, severity=severity, affected=tuple(missed), fix=fix
-    )
+    return _miss(handler.key, missed, why, witness, fix, is_unhandled=is_unhandled)
+
+
+def _least_heard(survey: Survey, *given: int) -> tuple[Witness, bool]:
+    """A run in which these hold, with no handler if there is such a one; and whether there is."""
+    unhandled = survey.smallest(*given, -survey.behaviour.handled)
+    witness = unhandled or survey.smallest(*given)
+    assert witness
+    return witness, unhandled is not None
+
+
+def _miss(
+    key: str, missed: list[str], why: str, witness: Witness, fix: Fix | None = None, *, is_unhandled: bool
+) -> Finding | None:
+    message = say("If {missed} fails, {key} may not run: {why}.", missed=some(missed, " or "), key=key, why=why)
+    message, severity = (message, "") if is_unhandled else (f"{message} Another handler does run then.", "info")
+    return shown_by(witness, "handler-misses-failure", key, message, severity=severity, affected=tuple(missed), fix=fix)
+
+
+def _asks_too_little(survey: Survey, handler: Task) -> Iterator[Finding | None]:
+    """One that only its WHEN makes a handler. It watches the tasks whose failure always starts it."""
+    behaviour, circuit, key = survey.behaviour, survey.circuit, handler.key
+    if not handler.asks_about_states or not behaviour.runs_after(key, SUCCESS):
+        return
+    idle = -behaviour.started[key]
+    failures = {each: behaviour.failed(each) for each in survey.in_order(behaviour.above(key))}
+    unseen = circuit.possible(failures, idle)
+    watched = [each for each in circuit.possible(failures) if each not in unseen]
+
+    def below(key: str) -> list[str]:
+        """A failure beside them is none of the handler's business."""
+        return [each for each in watched if key in behaviour.above(each)]
+
+    # A parent that the WHEN passes over was in plain sight, so that is taken to be meant.
+    stops = {
+        each: circuit.both(failures[each], circuit.any(map(survey.stopped.__getitem__, below(each))))
+        for each in unseen
+        if each not in survey.job.parents[key]
+    }
+    if not (missed := list(circuit.possible(stops, idle))):
+        return
+    witness, is_unhandled = _least_heard(survey, circuit.any(stops[each] for each in missed), idle)
+    if not witness.is_doubtful:
+        cause = next(each for each in missed if witness.example(stops[each]))
+        stopped = next(each for each in below(cause) if witness.example(survey.stopped[each]))
+        state = survey.state(witness.state(stopped))
+        why = f"{stopped} is then only {state}, which the WHEN of {key} does not take for a failure"
+        yield _miss(key, missed, why, witness, is_unhandled=is_unhandled)
 
 
 def _unlisted_failure(survey: Survey, handler: Task, witness: Witness) -> str | None:
@@ -98,7 +138,7 @@ def _fires_on_ancestor(survey: Survey, handler: Task) -> Iterator[Finding | None
         started[handler.key], -started[parent], survey.counts_as_failed(parent), -survey.behaviour.failed(parent)
     ):
         message = (
-            f"{handler.key} also runs when {parent} never started, as when {in_words(witness.scenario)}: "
+            f"{handler.key} also runs when {parent} never started, as when {witness.when}: "
             f"{survey.rules.states[witness.state(parent)].label} counts as failed."
         )
         yield shown_by(witness, "handler-fires-on-ancestor", handler.key, message)
@@ -115,7 +155,7 @@ def _on_untaken_branch(survey: Survey, handler: Task) -> Iterator[Finding | None
         if on.outcome and on.task_key in behaviour.took and survey.job.parents[handler.key].count(on.task_key) == 1
     }
     taken = {key: behaviour.took[key][outcomes[key]] for key in survey.in_order(outcomes)}
-    conditions = list(survey.circuit.examples(taken, idle))
+    conditions = list(survey.circuit.possible(taken, idle))
     if not conditions or not (witness := survey.smallest(taken[first := conditions[0]], idle)):
         return
     message = say(

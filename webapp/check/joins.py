@@ -6,7 +6,6 @@ from webapp.check.behaviour import Behaviour
 from webapp.check.circuit import FALSE
 from webapp.check.finding import Finding, Fix, in_words, say, some
 from webapp.check.purposes import for_a_join
-from webapp.check.stopping import stopped_by_failure
 from webapp.check.survey import Survey, shown_by
 from webapp.check.witness import Witnesses, smallest_of
 from webapp.model.job import Task
@@ -36,15 +35,15 @@ def skipped_joins(survey: Survey) -> Iterator[Finding | None]:
         for task in survey.live
         if len(task.depends_on) > 1 and behaviour.runs_after(task.key, SUCCESS)
     }
-    dead = needy.keys() - circuit.examples(needy, singly).keys()
+    dead = needy.keys() - circuit.possible(needy, singly)
     # Or it does run after the other choices, but not when it is itself the choice.
     picked = {
         (branch, key): circuit.both(behaviour.is_in(branch, SUCCESS), follows[key])
         for branch, follows in behaviour.follows.items()
         for key in survey.in_order(follows.keys() & needy.keys() - dead)
     }
-    heeded = circuit.examples({pair: circuit.both(picked[pair], needy[pair[1]]) for pair in picked}, singly)
-    in_vain = circuit.examples(picked, singly).keys() - heeded.keys()
+    heeded = circuit.possible({pair: circuit.both(picked[pair], needy[pair[1]]) for pair in picked}, singly)
+    in_vain = circuit.possible(picked, singly) - heeded
     for task, below in survey.topmost(dead | {key for _, key in in_vain}):
         key = task.key
         branch = min((each for each, child in in_vain if child == key), default=None)
@@ -69,23 +68,65 @@ def skipped_joins(survey: Survey) -> Iterator[Finding | None]:
         yield shown_by(witness, "join-skipped-after-branch", key, message, affected=tuple(below), fix=fix)
 
 
+def stream_joins(survey: Survey) -> Iterator[Finding | None]:
+    """A join that was given no condition, below paths of which each can have data when the others have none."""
+    behaviour, circuit = survey.behaviour, survey.circuit
+    if len(survey.job.streams) < 2:
+        return
+    calm = -circuit.any([*map(behaviour.failed, behaviour.order), *behaviour.readings.unusual.values()])
+    joins = {
+        task.key: behaviour.started[task.key]
+        for task in survey.live
+        if len(task.depends_on) > 1 and not (task.settings.get("run_if") or task.asks_about_states)
+    }
+    idle = circuit.possible({key: -started for key, started in joins.items()}, calm, *behaviour.inputs.streams.values())
+    lacking = {key: parents for key in joins if key not in idle and (parents := _taking_turns(survey, key, calm))}
+    for task, below in survey.topmost(set(lacking)):
+        key, parents = task.key, lacking[task.key]
+        goal = circuit.both(calm, circuit.any(parents.values()), -circuit.all(parents.values()))
+        witness = survey.smallest(goal)
+        assert witness
+        message = say(
+            "{task} needs {parents} all to succeed, so it does not run when {when}, although {done} did.{also}",
+            task=key,
+            parents=some(list(parents)),
+            when=witness.when,
+            done=some([each for each, literal in parents.items() if witness.example(literal)]),
+            also=say(" The same goes for {below}.", below=some(below)) if below else "",
+        )
+        fix = as_join(survey, task, goal)
+        yield shown_by(witness, "join-needs-every-stream", key, message, affected=tuple(below), fix=fix)
+
+
+def _taking_turns(survey: Survey, key: str, given: int) -> dict[str, int]:
+    """The most of its parents of which each can be idle while another succeeds, with when each succeeds."""
+    behaviour, circuit = survey.behaviour, survey.circuit
+    taking_part = survey.in_order(survey.job.parents[key] - behaviour.selection.absent.keys())
+    parents = {each: behaviour.is_in(each, SUCCESS) for each in taking_part}
+    while True:
+        idle = circuit.possible({each: -on for each, on in parents.items()}, given, circuit.any(parents.values()))
+        if len(idle) == len(parents):
+            return parents
+        parents = {each: parents[each] for each in idle}
+
+
 def runs_below_failures(survey: Survey) -> Iterator[Finding | None]:
     """A task that no failed parent would let start, below a parent that a failure only skipped."""
     behaviour, circuit = survey.behaviour, survey.circuit
     wary = [task.key for task in survey.live if _refuses_failure(behaviour, task.key)]
-    stopped = stopped_by_failure(behaviour) if wary else {}
+    stopped = survey.stopped if wary else {}
     hidden = {key: circuit.both(literal, -behaviour.is_in(key, UPSTREAM_FAILED)) for key, literal in stopped.items()}
     slips = {
         key: circuit.both(behaviour.started[key], circuit.any(hidden[each] for each in sorted(survey.job.parents[key])))
         for key in wary
     }
-    if not (slips := {key: slips[key] for key in circuit.examples(slips)}):
+    if not (slips := {key: slips[key] for key in circuit.possible(slips)}):
         return
     alone = -circuit.several(map(behaviour.failed, behaviour.order))
-    for task, below in survey.topmost(set(circuit.examples(slips, alone))):
+    for task, below in survey.topmost(set(circuit.possible(slips, alone))):
         key = task.key
         above = {each: behaviour.failed(each) for each in survey.in_order(behaviour.above(key))}
-        failing = list(circuit.examples(above, slips[key], alone))
+        failing = list(circuit.possible(above, slips[key], alone))
         if (
             not failing
             or not (witness := survey.smallest(slips[key], alone, above[failing[-1]]))
@@ -121,7 +162,7 @@ def ordered_endings(survey: Survey, told: set[str]) -> Iterator[Finding | None]:
     second = Behaviour(survey.job, first.inputs, pace="other")
     sides = (survey.witnesses, Witnesses(second))
     differs = {key: circuit.unlike(first.states[key], second.states[key]) for key in keys}
-    for task, below in survey.topmost(set(circuit.examples(differs))):
+    for task, below in survey.topmost(set(circuit.possible(differs))):
         key = task.key
         # It is graver if the order decides whether work is done, or how the run ends.
         starts = (circuit.differ(first.started[each], second.started[each]) for each in (key, *survey.below(key)))
@@ -136,7 +177,7 @@ def ordered_endings(survey: Survey, told: set[str]) -> Iterator[Finding | None]:
         results = [survey.state(each.history.trace.result) for each in (one, other)]
         message = say(
             "When {when}, {task} ends {one} or {other}, depending on which task above it ends first.{run}{also}",
-            when=in_words(one.scenario, timed=False),
+            when=in_words(one.scenario, one.history, timed=False),
             task=key,
             one=survey.state(one.state(key)),
             other=survey.state(other.state(key)),

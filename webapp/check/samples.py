@@ -13,10 +13,12 @@ class Sample:
         """`gates` may grow, and `every` has a bit for each assignment. A gate is evaluated when it is first needed."""
         self._gates, self._of_input, self._every = gates, of_input, every
         self._bits = [0, every]
+        self._distinct: dict[int, int] = {}
+        """Many gates have the same bits, which would fill the memory."""
         self._examples: dict[int, Example] = {}
 
     def _evaluated(self, last: int) -> list[int]:
-        bits, every = self._bits, self._every
+        bits, every, distinct = self._bits, self._every, self._distinct
         for inputs in self._gates[len(bits) : last + 1]:
             on, off = every if inputs else self._of_input(len(bits)), 0
             for literal in inputs:
@@ -25,7 +27,8 @@ class Sample:
                 else:
                     off |= bits[-literal]
             # This is `on & ~off`, but long negative numbers are slow.
-            bits.append((on | off) ^ off if off else on)
+            on = (on | off) ^ off if off else on
+            bits.append(distinct.setdefault(on, on))
         return bits
 
     def where(self, literals: Iterable[int]) -> int:

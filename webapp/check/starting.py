@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from webapp.check.behaviour import Behaviour
 from webapp.check.circuit import FALSE
-from webapp.check.finding import Finding, Fix, in_words, say, some, with_article
+from webapp.check.finding import Finding, Fix, say, some, with_article
 from webapp.check.joins import as_join
 from webapp.check.purposes import for_a_cleanup, for_either, is_for_cleanup
 from webapp.check.survey import Survey, shown_by
@@ -26,7 +26,7 @@ def never_runs(survey: Survey) -> Iterator[Finding | None]:
     tasks = {key: _unhindered(task) for key, task in job.tasks.items()} if dead else {}
     if dead and (tasks != job.tasks or Feature.SELF_SKIPS in survey.rules.features):
         freed = Behaviour(replace(job, tasks=tasks))
-        dead -= freed.circuit.examples({key: freed.started[key] for key in survey.in_order(dead)}).keys()
+        dead -= freed.circuit.possible({key: freed.started[key] for key in survey.in_order(dead)})
     witness = survey.smallest() if dead else None
     if witness and witness.is_doubtful:
         # Any order of endings shows this.
@@ -69,7 +69,7 @@ def _why_never(survey: Survey, task: Task) -> tuple[str, Fix | None]:
     if (
         is_default
         and not behaviour.runs_after(key, SUCCESS, EXCLUDED)
-        and len(circuit.examples(parents)) == len(parents)
+        and len(circuit.possible(parents)) == len(parents)
     ):
         if circuit.example(*parents.values()):
             return "whenever its parents succeed, a branch among them goes the other way.", None
@@ -102,7 +102,7 @@ def outcomes_meant_as_or(survey: Survey) -> Iterator[Finding | None]:
         if len(branches) < 2 or task.run_if != survey.rules.default_run_if:
             continue
         # Where one branch lies inside all the others, "or" would make no sense.
-        if len(circuit.examples(branches, -circuit.all(branches.values()))) < len(branches):
+        if len(circuit.possible(branches, -circuit.all(branches.values()))) < len(branches):
             continue
         some_only = circuit.any(branches.values()), -circuit.all(branches.values())
         if witness := survey.smallest(*some_only, survey.behaviour.is_in(task.key, EXCLUDED)):
@@ -110,7 +110,7 @@ def outcomes_meant_as_or(survey: Survey) -> Iterator[Finding | None]:
                 "{task} needs {edges} all at once, so it is Excluded when {when}. If either should do, use {label}. ",
                 task=task.key,
                 edges=some(list(branches)),
-                when=in_words(witness.scenario),
+                when=witness.when,
                 label=survey.rules.run_if[for_either(survey.rules)].label,
             )
             yield shown_by(witness, "outcomes-meant-as-or", task.key, message + _UNSETTLED, fix=_as_or(survey, task))
@@ -129,7 +129,7 @@ def _always_running(survey: Survey, cleanup: str, anchor: str) -> Fix | None:
             if anchor in behaviour.above(task.key) and task.key not in handlers
             if cleanup not in (task.key, *behaviour.above(task.key))
         }
-        beside = set(circuit.examples(others, idle))
+        beside = set(circuit.possible(others, idle))
         if ends := survey.in_order(beside.difference(*map(behaviour.above, beside))):
             if survey.smallest(idle, *(behaviour.is_in(end, EXCLUDED) for end in ends)):
                 return None
@@ -159,8 +159,8 @@ def excluded_cleanups(survey: Survey) -> Iterator[Finding | None]:
         for task in survey.live
         if is_for_cleanup(behaviour.conditions[task.key])
     }
-    cleanups = set(survey.circuit.examples(idle))
-    excludable = survey.circuit.examples({k: behaviour.is_in(k, EXCLUDED) for k in behaviour.order}) if cleanups else {}
+    cleanups = set(survey.circuit.possible(idle))
+    excludable = survey.circuit.possible({k: behaviour.is_in(k, EXCLUDED) for k in behaviour.order if cleanups})
     for task, below in survey.topmost(cleanups):
         witness = survey.smallest(idle[task.key])
         assert witness
@@ -169,12 +169,12 @@ def excluded_cleanups(survey: Survey) -> Iterator[Finding | None]:
             why=_why_idle(survey, task, witness),
             task=task.key,
             label=survey.label(task),
-            when=in_words(witness.scenario),
+            when=witness.when,
             also=say(" Below it, {below} can be {state} too.", below=some(below), state=survey.state(EXCLUDED))
             if below
             else "",
         )
-        steady = behaviour.above(task.key) - behaviour.selection.absent.keys() - excludable.keys()
+        steady = behaviour.above(task.key) - behaviour.selection.absent.keys() - excludable
         fix = (
             _always_running(survey, task.key, survey.in_order(steady)[-1])
             if steady and survey.branches_by_edge
@@ -209,14 +209,14 @@ def missing_inputs(survey: Survey) -> Iterator[Finding | None]:
     for task in survey.live:
         read = {key for key in values_read(task, survey.job) if key in behaviour.above(task.key)}
         lacking = {key: -started[key] for key in survey.in_order(read - behaviour.selection.absent.keys())}
-        missing = list(survey.circuit.examples(lacking, started[task.key]))
+        missing = list(survey.circuit.possible(lacking, started[task.key]))
         if missing and (witness := survey.smallest(started[task.key], lacking[missing[0]])):
             message = say(
                 "{task} reads a value from {first}, but can start although that task did not run, as when {when}."
                 "{then}{more}",
                 task=task.key,
                 first=missing[0],
-                when=in_words(witness.scenario),
+                when=witness.when,
                 then=" It then fails." if missing[0] in suppliers(task, survey.job) else "",
                 more=say(" It can also start without {others}.", others=some(missing[1:], " or ")) * (len(missing) > 1),
             )

@@ -7,6 +7,7 @@ from typing import Any
 from webapp.check.behaviour import Behaviour
 from webapp.check.circuit import FALSE
 from webapp.check.finding import Finding, Fix, found, say, some
+from webapp.check.stopping import stopped_by_failure
 from webapp.check.witness import Witness, Witnesses
 from webapp.model.graph import reachable
 from webapp.model.job import Task
@@ -24,7 +25,11 @@ class Survey:
     @cached_property
     def live(self) -> list[Task]:
         """The tasks that can start."""
-        return [self.job.tasks[key] for key in self.circuit.examples(self.behaviour.started)]
+        return [self.job.tasks[key] for key in self.circuit.possible(self.behaviour.started)]
+
+    @cached_property
+    def stopped(self) -> dict[str, int]:
+        return stopped_by_failure(self.behaviour)
 
     @property
     def has_room(self) -> bool:
@@ -82,8 +87,8 @@ class Survey:
         """Tasks of which one counts as failed whenever any of `keys` fails: the likely ones, and what they miss."""
         likely = likely - self.behaviour.selection.absent.keys()
         unseen = -self.circuit.any(map(self.counts_as_failed, self.in_order(likely)))
-        missed = self.circuit.examples({key: self.behaviour.failed(key) for key in keys}, given, unseen)
-        return self.in_order(likely | missed.keys())
+        missed = self.circuit.possible({key: self.behaviour.failed(key) for key in keys}, given, unseen)
+        return self.in_order(likely | missed)
 
 
 def shown_by(witness: Witness, rule: str, task: str | None, message: str, **more: Any) -> Finding | None:

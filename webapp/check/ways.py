@@ -71,8 +71,8 @@ class Ways:
         circuit, ways, left = self._circuit, [], [goal]
         # One line for all the tasks whose failure is enough alone, since there may be hundreds.
         for verbs, happens in self._events.items():
-            escapes = circuit.examples(happens, -goal)
-            if alone := [each for each in circuit.examples(happens) if each not in escapes]:
+            escapes = circuit.possible(happens, -goal)
+            if alone := [each for each in circuit.possible(happens) if each not in escapes]:
                 ways.append(say("{keys} {verb}", keys=some(alone, " or ", _MOST_NAMES), verb=verbs[0]))
                 left += [-happens[each] for each in alone]
         while len(ways) < MOST_WAYS and (example := circuit.example(*left)):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from webapp.check.behaviour import OUTCOMES, Behaviour
 from webapp.check.choices import Choices, scripted
 from webapp.check.circuit import FALSE, Example
+from webapp.check.finding import in_words
 from webapp.check.operands import condition_of, is_constant, only_reference
 from webapp.check.pacing import paces
 from webapp.check.unknowns import typed
@@ -41,6 +42,11 @@ class Witness(Struct, frozen=True):
 
     def state(self, key: str) -> str:
         return self.history.state(key, self.history.last)
+
+    @property
+    def when(self) -> str:
+        """Its scenario in words."""
+        return in_words(self.scenario, self.history)
 
     @property
     def failing(self) -> list[str]:
