@@ -24,9 +24,10 @@ from check.platform_twins import (
 from check.random_jobs import job_from
 
 from webapp.check.asking import can_succeed_while_failed, differences, single_failures, when_runs
-from webapp.check.behaviour import Behaviour, Inputs
+from webapp.check.behaviour import Behaviour
 from webapp.check.checker import check
 from webapp.check.fixes import fixed
+from webapp.check.inputs import Inputs
 from webapp.check.ties import tied
 from webapp.check.witness import Witnesses, smallest_of
 from webapp.formats.opening import open_unjudged

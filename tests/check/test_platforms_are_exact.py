@@ -13,9 +13,10 @@ from check.random_jobs import job_from, shuffled
 from check.test_findings_are_exact import endings, named, of
 
 from webapp.check.asking import can_succeed_while_failed, single_failures, when_runs
-from webapp.check.behaviour import Behaviour, Inputs
+from webapp.check.behaviour import Behaviour
 from webapp.check.checker import check
 from webapp.check.fixes import fixed
+from webapp.check.inputs import Inputs
 from webapp.check.witness import Witnesses
 
 JOBS = int(os.environ.get("DAGPLAY_RANDOM_JOBS", "200")) * 3 // 10

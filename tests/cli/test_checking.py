@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from webapp.check.checker import check
-from webapp.check.dismissals import dismissals_text, dismissed_ids
+from webapp.check.dismissals import dismissals_text, read_dismissals
 from webapp.cli import main
 from webapp.formats.files import read_source
 from webapp.formats.source import job_of
@@ -147,11 +147,15 @@ def test_annotations_keep_names_as_text(monkeypatch):
     assert not dagplay("check", ".", "--no-github", status=1).stdout.startswith("::")
 
 
+def dismissed(text, job_name):
+    return {each.id for each in read_dismissals(text, "") if each.is_for([job_name])}
+
+
 def test_dismissals_that_the_app_writes_are_read_from_the_folder():
     findings = check(job_of(read_source("shop")))
     text = dismissals_text("Orders", findings)
-    assert (dismissed_ids(text, "", ["Orders"]), dismissed_ids(text, "", ["Other"])) == ({findings[0].id}, set())
-    assert dismissed_ids(dismissals_text("Caf\u00e9", findings), "", ["Cafe\u0301"]) == {findings[0].id}
+    assert (dismissed(text, "Orders"), dismissed(text, "Other")) == ({findings[0].id}, set())
+    assert dismissed(dismissals_text("Caf\u00e9", findings), "Cafe\u0301") == {findings[0].id}
     write("shop/.dagplay-dismissed", text)
     result = dagplay("check", "shop", status=0)
     assert (result.stdout, result.stderr) == ("1 job checked: no findings (1 dismissed).\n", "")

@@ -125,3 +125,9 @@ def test_a_handler_that_ran_before_the_repair_is_not_said_never_to_have_started(
     page = run(built, tasks={"a": FAIL}, repairs=[{}])["tasks"]["page"]
     assert page["attempts"] == 1
     assert page["why"].startswith("page did not start in this repair, because")
+
+
+def test_each_pass_ends_at_its_result():
+    trace = simulate(job(task("a"), task("b", "a")), scenario(tasks={"a": {"attempts": ["fail"]}}, repairs=[{}]))
+    ends = [trace.events[trace.end_of(repair)] for repair in (0, 1)]
+    assert [(end.task, end.repair, end.state) for end in ends] == [(None, 0, "FAILED"), (None, 1, "SUCCESS")]

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from webapp.check.asking import Shown
 from webapp.check.behaviour import Behaviour
 from webapp.check.choices import scripted
-from webapp.check.circuit import FALSE, TRUE, Example
+from webapp.check.circuit import FALSE, TRUE
 from webapp.check.finding import in_words
 from webapp.check.inputs import Inputs
+from webapp.check.samples import Example
 from webapp.check.ties import tied
 from webapp.check.whens import BROKEN, YES
 from webapp.check.witness import Witnesses

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from webapp.check.behaviour import Behaviour, Inputs
-from webapp.check.circuit import FALSE, TRUE, Example, Key
+from webapp.check.behaviour import Behaviour
+from webapp.check.circuit import FALSE, TRUE
+from webapp.check.inputs import Inputs
+from webapp.check.samples import Example, Key
 from webapp.check.stopping import stopped_by_failure
 from webapp.check.ways import Ways
 from webapp.check.witness import Witness, Witnesses, smallest_of

@@ -12,8 +12,7 @@ import msgspec
 
 from webapp.check.circuit import FALSE, TRUE
 from webapp.check.clock import Clock, Edge
-from webapp.check.inputs import Inputs as Inputs
-from webapp.check.inputs import in_order
+from webapp.check.inputs import Inputs
 from webapp.check.operands import condition_of, defaults_of, is_constant, only_reference
 from webapp.check.readings import Readings
 from webapp.check.unknowns import Values
@@ -79,7 +78,7 @@ class Behaviour:
 
     def _readers_last(self) -> list[str]:
         """Parents first, and a task before those that read its state, unless it has to come after them."""
-        order = in_order(self.job)
+        order = self.job.in_order
         if not (reads := [(reader, key) for reader in order for key in self.readings.unawaited(reader)]):
             return order
         before = {key: sorted(self.job.parents[key]) for key in order}

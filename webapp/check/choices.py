@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from webapp.check.behaviour import Behaviour
-from webapp.check.circuit import Example
+from webapp.check.samples import Example
 from webapp.engine.branching import usually_followed
 from webapp.model.job import OPEN_CONDITION
 from webapp.model.scenario import Scenario, Script

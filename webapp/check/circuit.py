@@ -14,9 +14,7 @@ from random import Random
 
 from pysat.solvers import Solver
 
-from webapp.check.samples import Example as Example
-from webapp.check.samples import Key as Key
-from webapp.check.samples import Sample
+from webapp.check.samples import Example, Key, Sample
 
 TRUE, FALSE = 1, -1
 _FEW = 60

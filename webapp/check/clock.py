@@ -9,7 +9,8 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from webapp.check.circuit import FALSE, TRUE, Example
+from webapp.check.circuit import FALSE, TRUE
+from webapp.check.samples import Example
 from webapp.engine.rules import WAIT
 from webapp.model.states import BLOCKED, EXCLUDED, UNTAKEN, WAITING_FOR_RETRY
 

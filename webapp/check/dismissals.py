@@ -39,12 +39,6 @@ def _dismissal(field: Field) -> Dismissal:
     return Dismissal(field["job"].text(""), named, field.document.place(field.offset))
 
 
-def dismissed_ids(text: str, name: str, job_names: Iterable[str]) -> set[str]:
-    """The `Finding.id` of all that the file dismisses for the job that goes by any of these names."""
-    names = set(job_names)
-    return {each.id for each in read_dismissals(text, name) if each.is_for(names)}
-
-
 def dismissals_text(job_name: str, findings: Iterable[Finding]) -> str:
     """Files of several jobs can be joined end to end."""
     entries = [

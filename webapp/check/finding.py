@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct
 
 from webapp.engine.history import History
 from webapp.engine.substitution import as_text
-from webapp.engine.wording import Name, Sentence, filled, listed
+from webapp.engine.wording import Sentence, few, filled, listed
 from webapp.model.scenario import Scenario, Script
 from webapp.model.states import FAILED
 from webapp.model.times import span
@@ -87,10 +87,7 @@ def finding_id(rule: str, task: str | None) -> str:
 
 
 def some(keys: list[str], joiner: str = " and ", most: int = _MOST_NAMES) -> Sentence:
-    shown: list[Sentence] = [[Name(key)] for key in keys]
-    if len(shown) > most:
-        shown[most - 1 :] = [[f"{'one of ' * (joiner == ' or ')}{len(keys) - most + 1:,} others"]]
-    return listed(shown, joiner)
+    return few(keys, most, joiner)
 
 
 def say(template: str, **fields: object) -> str:

@@ -10,7 +10,6 @@ from webapp.check.whens import return_values
 from webapp.engine.features import Feature
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
-from webapp.model.graph import parents_first
 from webapp.model.job import Condition, Job
 
 
@@ -24,7 +23,7 @@ class Inputs:
         Tasks skip themselves only with `self_skips`, and only if they can on the platform of every job.
         """
         self.circuit, self.rules = Circuit(), rules_for(jobs[0].platform)
-        tasks = [job.tasks[key] for job in jobs for key in in_order(job)]
+        tasks = [job.tasks[key] for job in jobs for key in job.in_order]
         self.breaks = {key: self.circuit.fault() for key in dict.fromkeys(task.key for task in tasks)}
         """Whether the task's own code would fail, were it to run."""
         self_skips = self_skips and all(Feature.SELF_SKIPS in self.rules_of(job).features for job in jobs)
@@ -65,8 +64,3 @@ class Inputs:
     def holds(self, probe: Condition) -> int:
         sides = (self.unknowns.values(probe.left), self.unknowns.values(probe.right))
         return self.unknowns.outcomes(self.rules.policies.operators[probe.op], *sides)[True]
-
-
-def in_order(job: Job) -> list[str]:
-    """Parents first, whatever the order of the file."""
-    return parents_first({key: sorted(job.parents[key]) for key in sorted(job.tasks)})

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from webapp.check.circuit import FALSE, Example
+from webapp.check.circuit import FALSE
 from webapp.check.finding import Finding, Fix, say, some
 from webapp.check.purposes import is_for_cleanup
+from webapp.check.samples import Example
 from webapp.check.survey import Survey, shown_by
 from webapp.engine.features import Feature
 from webapp.model.graph import reachable

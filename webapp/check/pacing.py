@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 
 from webapp.check.behaviour import Behaviour, typed_inputs
-from webapp.check.circuit import Example
+from webapp.check.samples import Example
 from webapp.model.graph import reachable
 from webapp.model.job import Task
 from webapp.model.scenario import DEFAULT_DURATION, Script

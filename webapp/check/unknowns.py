@@ -11,9 +11,9 @@ from itertools import count, groupby, islice, pairwise
 
 import msgspec
 
-from webapp.check.circuit import TRUE, Circuit, Example
-from webapp.check.operands import is_constant as is_constant
-from webapp.check.operands import only_reference as only_reference
+from webapp.check.circuit import TRUE, Circuit
+from webapp.check.operands import is_constant, only_reference
+from webapp.check.samples import Example
 from webapp.engine.if_else import as_number, outcome_of
 from webapp.engine.references import is_always_a_number
 from webapp.engine.rules import Operator, Rules

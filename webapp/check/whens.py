@@ -24,6 +24,7 @@ Answers = dict[Term, int]
 YES, NO, NULL = Literal(True), Literal(False), Literal(None)
 BROKEN = Cast(Literal(""), "boolean")
 """Stands for any error, since it raises one wherever it is put."""
+_LONGEST = 1000
 
 
 def return_values(circuit: Circuit, jobs: Sequence[Job]) -> dict[str, Returned]:
@@ -58,9 +59,6 @@ def _texts(uses: list[Use]) -> Iterator[str]:
     if bool in kinds or ("boolean", None) in casts or "true" in texts:
         yield from ("true", "false", *("yes", "no") * (str in kinds))
     yield from ("x" * (size + 1) for to, size in sorted(casts, key=str) if to == "text" and size and size < _LONGEST)
-
-
-_LONGEST = 1000
 
 
 def _parts(term: Term) -> Iterator[Term]:

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from webapp.check.behaviour import OUTCOMES, Behaviour
 from webapp.check.choices import Choices, scripted
-from webapp.check.circuit import FALSE, Example
+from webapp.check.circuit import FALSE
 from webapp.check.finding import in_words
 from webapp.check.operands import condition_of, is_constant, only_reference
 from webapp.check.pacing import paces
+from webapp.check.samples import Example
 from webapp.check.unknowns import typed
 from webapp.engine.history import History
 from webapp.engine.references import problem_with, references_in

@@ -35,9 +35,9 @@ def explain_task(history: History, job: Job, rules: Rules, key: str, step: int, 
     if not own:
         return _blocked(history, job, rules, key, step, scope)
     told = explain_steps(history, rules, sorted({own[0], own[-1]}))
-    if job.graph_retries and (before := _before_graph_retry(history, key, own[0], scope)):
+    if job.graph_retries and (before := history.last_attempt(key, own[0] - 1, scope)):
         reason = rules.reasons["before-graph-retry"]
-        sentence = filled(f" {reason.sentence}", {"state": rules.states[before].label})
+        sentence = filled(f" {reason.sentence}", {"state": rules.states[before.state].label})
         told = replace(told, sentence=told.sentence + sentence)
     if not (others := rivals(history, job, rules, key, step, scope)):
         return told
@@ -45,13 +45,6 @@ def explain_task(history: History, job: Job, rules: Rules, key: str, step: int, 
     sentence = filled(f" {reason.sentence}", {"rival": Name(first), "otherwise": rules.states[otherwise].label})
     decided = (*told.rules, reason.rule)
     return replace(told, sentence=told.sentence + sentence, rules=decided, grade=rules.grade(decided))
-
-
-def _before_graph_retry(history: History, key: str, first: int, scope: Scope) -> str:
-    """How the task ended when it last ran in this pass, before the step `first`; empty if it had not."""
-    earlier = (history.events[step] for step in reversed(history.steps(key, first - 1, scope)))
-    repair = history.events[first].repair
-    return next((event.state for event in earlier if event.task and event.attempt and event.repair == repair), "")
 
 
 def explain_steps(history: History, rules: Rules, steps: list[int]) -> Explanation:

@@ -44,6 +44,11 @@ class History:
         steps = self.steps(task, step, scope)
         return self.events[steps[-1]] if steps and self.events[steps[-1]].task else None
 
+    def last_attempt(self, task: str, step: int, scope: Scope = ()) -> Event | None:
+        """Its latest step after starting, in the pass that last judged it. A retry of the graph is no new pass."""
+        events = [self.events[each] for each in self.steps(task, step, scope)]
+        return next((each for each in reversed(events) if each.attempt and each.repair == events[-1].repair), None)
+
     def state(self, task: str, step: int, scope: Scope = ()) -> str:
         event = self.latest(task, step, scope)
         return event.state if event else BLOCKED

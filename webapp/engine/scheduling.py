@@ -69,3 +69,7 @@ class Scheduling:
 
     def word(self, usual: str) -> str:
         return self.words.get(usual, usual)
+
+
+NO_SCHEDULING = Scheduling(**{name: kind() for name, kind in Scheduling.__annotations__.items()})
+"""For a platform with no calendars: each value is the empty one of its type."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from webapp.engine.references import suppliers
 from webapp.engine.rules import Rules
 from webapp.model.errors import BadInputError, suggestion
-from webapp.model.graph import parents_first, reachable
+from webapp.model.graph import reachable
 from webapp.model.job import Job
 from webapp.model.states import BLOCKED, DESELECTED, DISABLED
 
@@ -73,7 +73,7 @@ def select(
     if not off and not named:
         return Selection(absent, starved)
 
-    for key in parents_first({key: sorted(job.parents[key]) for key in sorted(job.tasks)}):
+    for key in job.in_order:
         if key in absent or key in before:
             continue
         if supplier := lost_supplier(job, key, named, off):

@@ -58,8 +58,16 @@ def listed(items: Sequence[Sentence], joiner: str = " and ") -> Sentence:
     return sentence
 
 
-def names(keys: Iterable[str]) -> str:
-    return "".join(listed([[key] for key in keys]))
+def names(keys: Iterable[str], last: str = "and") -> str:
+    return "".join(listed([[key] for key in keys], f" {last} "))
+
+
+def few(keys: Sequence[str], most: int = MOST_NAMES, joiner: str = " and ") -> Sentence:
+    """Such as "a, b and 7 others"."""
+    shown: list[Sentence] = [[Name(key)] for key in keys[:most]]
+    if len(keys) > most:
+        shown[-1] = [f"{'one of ' * (joiner == ' or ')}{len(keys) - most + 1:,} others"]
+    return listed(shown, joiner)
 
 
 def states_phrase(named: Iterable[tuple[Name, str]], rules: Rules) -> Sentence:
@@ -69,12 +77,9 @@ def states_phrase(named: Iterable[tuple[Name, str]], rules: Rules) -> Sentence:
         by_state[state].append(name)
     groups = []
     for state, names in by_state.items():
-        shown: list[Sentence] = [[name] for name in names]
-        if len(shown) > MOST_NAMES:
-            shown[MOST_NAMES - 1 :] = [[f"{len(names) - MOST_NAMES + 1:,} others"]]
         agreement = {"was": "was", "is": "is"} if len(names) == 1 else {"was": "were", "is": "are"}
         phrase = rules.states[state].phrase.format_map(agreement)
-        groups.append(listed(shown) + ([f" {phrase}"] if phrase else []))
+        groups.append(few(names) + ([f" {phrase}"] if phrase else []))
     return listed(groups, ", and " if any(len(group) > 2 for group in groups) else " and ")
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from webapp.engine.recorded.fork import StandIns
-from webapp.engine.recorded.passes import in_order
 from webapp.formats.document import Field
 from webapp.formats.job_reader import read_job
 from webapp.formats.nodes import Mapping, Node, Scalar, Sequence
@@ -64,7 +63,7 @@ def clean_settings(job: Job, added: StandIns) -> Settings:
     del settings["tasks"]
     if "parameters" in settings:
         settings["parameters"] = [{"name": name, "default": default} for name, default in job.parameters.items()]
-    cleaned: Settings = _without_run(settings | {"tasks": [of_task(job.tasks[key].settings) for key in in_order(job)]})
+    cleaned: Settings = _without_run(settings | {"tasks": [of_task(job.tasks[key].settings) for key in job.in_order]})
     return cleaned
 
 

@@ -8,7 +8,8 @@ from random import Random
 from msgspec import Struct
 
 from webapp.engine.platforms import rules_for
-from webapp.engine.schedule.words import in_words, listed
+from webapp.engine.schedule.words import in_words
+from webapp.engine.wording import names
 from webapp.formats.document import Document
 from webapp.formats.exporting import slug
 from webapp.formats.job_reader import read_job
@@ -148,7 +149,7 @@ def events_in_words(plan: Plan) -> Iterator[str]:
         times.setdefault((event.kind, event.name), []).append(moment(event.at, plan))
     for (kind, name), each in times.items():
         what = {NEW_FILE: "A new file arrives", OVERWRITTEN_FILE: "A file is overwritten"}.get(kind)
-        yield f"{what or f'`{name}` is updated'} at {listed(each)}."
+        yield f"{what or f'`{name}` is updated'} at {names(each)}."
 
 
 def settings_in_words(timetable: Timetable, trigger: Trigger) -> Iterator[str]:
@@ -158,10 +159,10 @@ def settings_in_words(timetable: Timetable, trigger: Trigger) -> Iterator[str]:
             ("Minimum time between triggers", trigger.min_time_between),
             ("Wait after last change", trigger.wait_after_last_change),
         )
-        told = listed(f"{name} set to {span(seconds)}" for name, seconds in waits if seconds)
+        told = names(f"{name} set to {span(seconds)}" for name, seconds in waits if seconds)
         yield f"The job has a file arrival trigger, with {told or 'no waiting options'}. It has not fired before."
     elif trigger.kind == TABLE_UPDATE:
-        tables = listed(f"`{name}`" for name in trigger.watched)
+        tables = names(f"`{name}`" for name in trigger.watched)
         yield f"The job has a new table update trigger on {tables}, with `{trigger.condition}`."
     elif trigger.timezone != "UTC":
         hours = ZONES[trigger.timezone]

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from webapp.model.graph import Ancestry
+from webapp.model.graph import Ancestry, parents_first
 from webapp.model.scenario import Scope
 from webapp.model.trigger import Triggering
 from webapp.model.when import COMPLETION_STATE, PREDECESSORS_STATE, When
@@ -126,6 +126,11 @@ class Job(Struct, frozen=True, dict=True):
     @cached_property
     def parents(self) -> dict[str, list[str]]:
         return {key: [on.task_key for on in edges] for key, edges in self.awaited.items()}
+
+    @cached_property
+    def in_order(self) -> list[str]:
+        """Parents first, and the same however the file lists them."""
+        return parents_first({key: sorted(self.parents[key]) for key in sorted(self.tasks)})
 
     @cached_property
     def ancestry(self) -> Ancestry:

@@ -1,5 +1,6 @@
 """The record of a run: every state change in order, with what decided it."""
 
+from bisect import bisect_right
 from typing import Any
 
 from msgspec import Struct
@@ -111,3 +112,7 @@ class Trace(Struct, frozen=True):
     @property
     def end(self) -> float:
         return self.events[-1].time
+
+    def end_of(self, repair: int) -> int:
+        """The last step of a pass. The original is pass 0."""
+        return bisect_right(self.events, repair, key=lambda event: event.repair) - 1

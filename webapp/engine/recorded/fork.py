@@ -12,7 +12,7 @@ from webapp.engine.recorded.judge import disabled_by_name
 from webapp.engine.recorded.passes import Stop, stop_of
 from webapp.engine.rules import Rules
 from webapp.engine.simulate import simulate
-from webapp.engine.wording import MOST_NAMES, names
+from webapp.engine.wording import few
 from webapp.model.errors import BadInputError
 from webapp.model.job import ForEach, Job, Settings, Task
 from webapp.model.real_run import Attempt, Pass
@@ -218,7 +218,7 @@ def fork_notes(job: Job, real: Pass, added: StandIns, scenario: Scenario, record
         if last.state not in (*GOING, SKIPPED)
         and reported(simulated.state(key, simulated.last)) != reported(last.state)
     ]
-    result = next(event for event in recorded.events[1:] if event.task is None).state
+    result = recorded.events[recorded.end_of(0)].state
     differing += ["the run"] * (result not in (RUNNING, simulated.trace.result))
     if differing:
         notes.append(f"A what-if follows the rules, so it differs from the record in how it ends {some(differing)}.")
@@ -226,4 +226,4 @@ def fork_notes(job: Job, real: Pass, added: StandIns, scenario: Scenario, record
 
 
 def some(keys: list[str]) -> str:
-    return names(keys if len(keys) <= MOST_NAMES else [*keys[: MOST_NAMES - 1], f"{len(keys) - MOST_NAMES + 1} others"])
+    return "".join(few(keys))

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webapp.engine.judgement import judge_result, named_by, rests_on_failed_condition, seen_as
-from webapp.engine.recorded.passes import SAME_MOMENT, in_order, stop_of
+from webapp.engine.recorded.passes import SAME_MOMENT, stop_of
 from webapp.engine.recorded.steps import Step, otherwise
 from webapp.engine.rules import RUN, WAIT, Rules
 from webapp.engine.selection import lost_supplier, taken_along
@@ -46,7 +46,7 @@ def disabled_by_name(job: Job, rules: Rules, states: dict[str, str]) -> set[str]
     """The tasks that the record flags as disabled, or that ended Disabled with no parent to account for it."""
     off = {key for key, state in states.items() if state == DISABLED}
     named = {key for key, state in states.items() if state in SWITCHED_OFF and job.tasks[key].disabled}
-    for key in in_order(job):
+    for key in job.in_order:
         if key in off and (lost_supplier(job, key, named, off) or not taken_along(job, key, rules, off)):
             named.add(key)
     return named

@@ -7,7 +7,6 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from webapp.model.graph import parents_first
 from webapp.model.job import Job
 from webapp.model.real_run import Attempt, Pass
 from webapp.model.states import (
@@ -27,11 +26,6 @@ SLOWEST_STOP = 60
 """Tasks that are stopped together may end this many seconds apart."""
 
 
-def in_order(job: Job) -> list[str]:
-    """Parents first, and the same however the record lists them."""
-    return parents_first({key: sorted(job.parents[key]) for key in sorted(job.tasks)})
-
-
 def by_task(attempts: Iterable[Attempt]) -> dict[str, tuple[Attempt, ...]]:
     grouped = defaultdict(list)
     for attempt in sorted(attempts, key=lambda attempt: (attempt.key, attempt.number, attempt.start or 0)):
@@ -41,7 +35,7 @@ def by_task(attempts: Iterable[Attempt]) -> dict[str, tuple[Attempt, ...]]:
 
 def split_at_repairs(attempts: Sequence[Attempt], job: Job) -> list[list[Attempt]]:
     """For a record with no history: a new pass begins only where an attempt cannot be a retry."""
-    position = {key: n for n, key in enumerate(in_order(job))}
+    position = {key: n for n, key in enumerate(job.in_order)}
     timed = []
     for key, own in by_task(attempts).items():
         time: float = 0
@@ -80,7 +74,7 @@ def placed(real: Pass, job: Job, earliest: float) -> Pass:
     """The pass with every time filled in. What has no time of its own follows at once on what it waited for."""
     known = [each.start for own in real.attempts.values() for each in own if each.ran and each.start is not None]
     begin = max(earliest, min([*known, *([] if real.start is None else [real.start])], default=earliest))
-    order = [key for key in in_order(job) if key in real.attempts]
+    order = [key for key in job.in_order if key in real.attempts]
     ends: dict[str, float] = {}
     attempts: dict[str, list[Attempt]] = {}
     for key in order:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from webapp.engine.recorded.judge import Ended, Judge
-from webapp.engine.recorded.passes import SAME_MOMENT, in_order
+from webapp.engine.recorded.passes import SAME_MOMENT
 from webapp.engine.recorded.steps import Step, ending_of
 from webapp.engine.rules import Rules
 from webapp.engine.wording import counted
@@ -50,9 +50,7 @@ class _Replay:
             opening = opening.remark("queued", queued=about(real.queued))
         self._add(real.start, RUNNING, opening, opens=True, blocks=blocks)
         moves = [
-            move
-            for key in in_order(self._job)
-            for move in self._moves(self._job.tasks[key], real.attempts.get(key, ()))
+            move for key in self._job.in_order for move in self._moves(self._job.tasks[key], real.attempts.get(key, ()))
         ]
         # The sort is stable, so within one instant parents come before their children.
         for _, move in sorted(moves, key=lambda pair: pair[0]):

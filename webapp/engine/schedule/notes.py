@@ -6,7 +6,8 @@ from itertools import chain
 from webapp.engine.schedule.cron import crons_of
 from webapp.engine.schedule.places import Places
 from webapp.engine.schedule.times import clock_changes
-from webapp.engine.schedule.words import listed, queueing_in_words
+from webapp.engine.schedule.words import queueing_in_words
+from webapp.engine.wording import names
 from webapp.model.calendar import Note, Why
 from webapp.model.instants import day_of, local, time_of_day
 from webapp.model.job import Job
@@ -61,7 +62,7 @@ def _on_trigger(trigger: Trigger, job: Job, places: Places) -> Iterator[Note]:
         if any(task.kind == "pipeline_task" for task in job.tasks.values()):
             yield _note("The job's pipeline runs continuously too, whatever its own mode.", "continuous-pipeline")
         if retried := [key for key, task in job.tasks.items() if task.worker.max_retries]:
-            yield _note(f"A continuous job has no retry policy, so that of {listed(retried)} is unused.", "continuous")
+            yield _note(f"A continuous job has no retry policy, so that of {names(retried)} is unused.", "continuous")
     elif trigger.kind == SCHEDULE:
         for at, shift in clock_changes(trigger.timezone, places.plan.start, places.plan.end):
             yield _on_clock_change(trigger, at, shift, places.policies.repeated_time_fires_twice)

@@ -5,8 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from webapp.engine.schedule.places import DUE, Places, Request
-from webapp.engine.schedule.words import listed
-from webapp.engine.wording import counted
+from webapp.engine.wording import counted, names
 from webapp.model import calendar as events
 from webapp.model.calendar import CalendarRun, Effect, Occurrence, Wait, Why
 from webapp.model.scenario import Start
@@ -73,7 +72,7 @@ class Watcher:
         if trigger.kind == MODEL:
             is_other = event.name and trigger.aliases and event.name not in trigger.aliases
             if is_other or event.kind != MODEL_EVENTS[trigger.condition]:
-                aliases = f", for {listed(trigger.aliases, 'or')}" if trigger.aliases else ""
+                aliases = f", for {names(trigger.aliases, 'or')}" if trigger.aliases else ""
                 return Why(f"The trigger fires only on {trigger.condition}{aliases}.", rules)
         elif event.name not in trigger.watched:
             return Why(f"The trigger does not watch {event.name}.", rules)
@@ -151,7 +150,7 @@ class Watcher:
         if trigger.kind == JOB_COMPLETION or (trigger.condition == "ALL_UPDATED" and policies.waits_for_all_tables):
             seen = {change.name for change in changes}
             if missing := [name for name in trigger.watched if name not in seen]:
-                return Wait("others", now, None, Why(f"It waits for {listed(missing)} too.", (self._rule,)))
+                return Wait("others", now, None, Why(f"It waits for {names(missing)} too.", (self._rule,)))
         if policies.holds_while_busy and len(places.active) >= places.ceiling > 0:
             return Wait("busy", now, None, Why("It waits for a run to end.", ("change-while-running",)))
         if trigger.min_time_between and self._fired is not None:

@@ -1,9 +1,10 @@
 """A trigger in plain words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
 
 from webapp.engine.schedule.cron import DAY_NAMES, Cron, crons_of
+from webapp.engine.wording import names
 from webapp.model import trigger as kinds
 from webapp.model.errors import BadInputError
 from webapp.model.instants import MONTHS
@@ -43,16 +44,16 @@ def in_words(trigger: Trigger | None) -> str:
         case kinds.FILE_ARRIVAL:
             text = f"When a new file arrives in {trigger.url}"
         case kinds.TABLE_UPDATE if trigger.condition == "ALL_UPDATED" and len(trigger.watched) > 1:
-            text = f"When all of {listed(trigger.watched)} have been updated"
+            text = f"When all of {names(trigger.watched)} have been updated"
         case kinds.TABLE_UPDATE:
-            text = f"When {listed(trigger.watched, 'or')} is updated"
+            text = f"When {names(trigger.watched, 'or')} is updated"
         case kinds.MODEL:
-            aliases = f" ({listed(trigger.aliases, 'or')})" if trigger.aliases else ""
+            aliases = f" ({names(trigger.aliases, 'or')})" if trigger.aliases else ""
             change = _MODEL_CHANGES.get(trigger.condition, "a model changes")
-            text = f"When {change}{aliases} in {listed(trigger.watched) or 'the metastore'}"
+            text = f"When {change}{aliases} in {names(trigger.watched) or 'the metastore'}"
         case kinds.JOB_COMPLETION:
             jobs = "job {} has" if len(trigger.watched) == 1 else "jobs {} have all"
-            text = f"When {jobs.format(listed(trigger.watched))} {_ENDINGS.get(trigger.condition, 'ended')}"
+            text = f"When {jobs.format(names(trigger.watched))} {_ENDINGS.get(trigger.condition, 'ended')}"
         case _:
             return "Continuously: a new run whenever the last has ended"
     if trigger.min_time_between:
@@ -66,22 +67,17 @@ def queueing_in_words(triggering: Triggering) -> str:
     return f"Queueing is {'on' if triggering.queue else 'off'}, {_QUEUE_DEFAULTS[triggering.queue_default]}."
 
 
-def listed(names: Iterable[str], last: str = "and") -> str:
-    *rest, final = list(names) or [""]
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
 def _amount(number: int, unit: str) -> str:
     return unit if number == 1 else f"{number} {unit}s"
 
 
-def _ranges(values: Sequence[int], names: Sequence[str] = ()) -> str:
+def _ranges(values: Sequence[int], labels: Sequence[str] = ()) -> str:
     runs: list[list[str]] = []
     for value in values:
         if value - 1 not in values:
             runs.append([])
-        runs[-1].append(names[value - 1] if names else str(value))
-    return listed(part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else run))
+        runs[-1].append(labels[value - 1] if labels else str(value))
+    return names(part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else run))
 
 
 def _every(values: Sequence[int], size: int, unit: str) -> str:
@@ -93,7 +89,7 @@ def _every(values: Sequence[int], size: int, unit: str) -> str:
 def _times(cron: Cron) -> str:
     if len(cron.hours) * len(cron.minutes) * len(cron.seconds) <= 4:
         times = product(cron.hours, cron.minutes, cron.seconds)
-        return "at " + listed(f"{h:02}:{m:02}" + f":{s:02}" * bool(s) for h, m, s in times)
+        return "at " + names(f"{h:02}:{m:02}" + f":{s:02}" * bool(s) for h, m, s in times)
     if cron.seconds == cron.minutes == (0,) and (hourly := _every(cron.hours, 24, "hour")):
         return f"{hourly}, on the hour,"
     parts: list[str] = []

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from webapp.engine.schedule.words import listed
+from webapp.engine.wording import names
 from webapp.formats.plans import plan_text
 from webapp.formats.scenarios import scenario_text
 from webapp.learn.misconceptions import CATALOGUE
@@ -108,7 +108,7 @@ def which_trigger(job: Pipeline, rule: str) -> Question:
         require(all(wish.is_met(other) == fits for other in sketch.other_readings()))
 
     def told(sketch: Sketch) -> str:
-        times = listed(moment(start, wish.plan) for start in sketch.starts)
+        times = names(moment(start, wish.plan) for start in sketch.starts)
         return f"runs start at {times}." if times else "no run starts."
 
     def wrong(position: int) -> Wrong:

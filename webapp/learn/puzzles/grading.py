@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from webapp.check.behaviour import Behaviour, Inputs
+from webapp.check.behaviour import Behaviour
+from webapp.check.inputs import Inputs
 from webapp.check.witness import Witnesses
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webapp.check.behaviour import Inputs
+from webapp.check.inputs import Inputs
 from webapp.engine.if_else import as_number
 from webapp.model.job import Condition, Job
 

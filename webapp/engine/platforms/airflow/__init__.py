@@ -5,10 +5,10 @@ from dataclasses import replace
 from webapp.engine.features import Defaults, Feature, Words
 from webapp.engine.platforms.airflow.rows import FAILURES, RESULT, SKIPPED, TRIGGER_RULES
 from webapp.engine.platforms.airflow.topics import GRADES, TOPICS
-from webapp.engine.platforms.databricks.triggers import scheduling
 from webapp.engine.platforms.plain import OPERAND_RULES, POLICIES
 from webapp.engine.platforms.reasons import IF_ELSE, RETRIES, RUNS, stopping
 from webapp.engine.rules import Halt, Limits, Reason, Rules, StateName
+from webapp.engine.scheduling import NO_SCHEDULING
 from webapp.model import states
 from webapp.model.job import BRANCH
 from webapp.model.task_types import TaskType
@@ -82,7 +82,7 @@ def rules(other: frozenset[str]) -> Rules:
             branch_keeps="descendants",
             branch_overrules=frozenset({states.UPSTREAM_FAILED, states.WAITING_FOR_RETRY}),
         ),
-        scheduling=scheduling(other),
+        scheduling=NO_SCHEDULING,
         limits=Limits(
             key_pattern=r"[\w.-]{1,250}",
             key_advice="A task id is 1 to 250 letters, digits, hyphens, dots and underscores.",
