@@ -1,5 +1,6 @@
 // What every page has: the theme, dialogs and menus.
 
+import "./findings.js";
 import "./keys.js";
 import "./opening.js";
 import { showNotice } from "./messages.js";

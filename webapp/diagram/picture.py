@@ -113,8 +113,8 @@ def picture_of(job: Job, top_down: bool = False, compact: bool = False) -> Pictu
     heights = tuple(LOOP_HEIGHT if task.for_each else HEIGHT for task in tasks)
     badges = [badge_of(task, rules, width - 24) for task in tasks]
     branching = frozenset(n for n, task in enumerate(tasks) if task.condition)
-    # From above, an arrow must stop short of a Run if badge that reaches the middle of its card.
-    shielded = frozenset(n for n, text in enumerate(badges) if top_down and _badge_width(text) + 12 > width / 2)
+    # From above, an arrow must stop short of a Run if badge that comes near the middle of its card.
+    shielded = frozenset(n for n, text in enumerate(badges) if top_down and _badge_width(text) + 22 > width / 2)
     plan = _plan(width, heights, branching, shielded, links, top_down, compact)
 
     implied = Counter(child for (_, child, _), line in zip(links, plan.lines, strict=True) if line[2])
