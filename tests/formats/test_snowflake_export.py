@@ -8,6 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sqlglot import TokenType, tokenize
 
+from webapp.formats.graph_edits import Draft
 from webapp.formats.opening import open_uploads
 from webapp.formats.platforms.snowflake.exporting import exported, unwritten
 from webapp.formats.platforms.snowflake.importing import imported
@@ -179,3 +180,9 @@ def test_of_two_roots_the_one_that_the_script_creates_keeps_the_schedule_and_the
     )
     assert "TASK R\n  SCHEDULE = '1 H'" in exported(job)
     assert opened(exported(job)).settings == job.settings
+
+
+def test_a_copy_of_a_task_that_is_defined_elsewhere_is_created():
+    draft = Draft(opened("ALTER TASK old ADD AFTER r; CREATE TASK r AS SELECT 1"))
+    draft.duplicate("OLD")
+    assert "CREATE OR REPLACE TASK OLD_COPY" in exported(drawn(*draft.settings["tasks"]))

@@ -131,6 +131,7 @@ def test_an_export_is_known_by_its_label_wherever_that_is():
     [
         lambda share, events: share.update(snapshot=share["record"]["passes"][0][:1] * 2),
         lambda share, events: events[3].update(rules=["no-such-rule"]),
+        lambda share, events: events[3].update(task="no_such_task"),
         lambda share, events: events[0].update(opens=False),
         lambda share, events: events[3].update(causes=[[-1, "SUCCESS"]]),
     ],

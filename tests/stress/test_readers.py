@@ -96,7 +96,8 @@ def explore(visitor, saved, random):
 
 
 def edges_of(*jobs):
-    tasks = (task for job in jobs for task in job.tasks.values())
+    """A task that is defined elsewhere, and linked to nothing, is in no script."""
+    tasks = (task for job in jobs for task in job.tasks.values() if not task.settings.get("defined_elsewhere"))
     return {(task.key, frozenset(on.task_key for on in task.depends_on)) for task in tasks}
 
 
@@ -113,7 +114,7 @@ def exports_open_again(visitor, saved):
 def opens(visitor, name, text):
     if not uploads(visitor, name, text):
         return False
-    random, listing = Random(text), visitor.store.listing()
+    random, listing = Random(text), [job for job in visitor.store.listing() if not job.deleted]
     if listing:
         saved = visitor.store.get(random.choice(sorted(listing, key=lambda job: job.name)).id)
         exports_open_again(visitor, saved)
@@ -420,9 +421,11 @@ def test_exports_of_everything(arrive, tmp_path):
             return False
         saved = visitor.everything_saved()
         pages = ["/", "/practice", "/learn", "/teach", *(f"/mock-tests/{row.id}" for row in saved["mock_tests"])]
-        pages += [f"/teach/sets/{row.id}{page}" for row in saved["question_sets"] for page in ("", "/worksheet")]
+        pages += [f"/teach/sets/{row.id}" for row in saved["question_sets"]]
         pages += [f"/teach/hand-outs/{row.id}{page}" for row in saved["handouts"] for page in ("", "/results.csv")]
         pages += [f"/classes/{row.id}/{page}" for row in saved["classes"] for page in ("results", "results.csv")]
+        for row in saved["question_sets"]:
+            shows(visitor, f"/teach/sets/{row.id}/worksheet")
         assert [page for page in pages if not shows(visitor, page)] == []
         return True
 

@@ -135,6 +135,8 @@ class Draft:
             nested["task_key"] = self.free_key(f"{nested['task_key']}_copy")
         if original.get("finalizer"):
             raise BadInputError("A graph has one finalizer at most.")
+        # The copy is new, so an export must create it.
+        copy.pop("defined_elsewhere", None)
         self._insert(copy, original)
         return str(copy["task_key"])
 

@@ -54,6 +54,7 @@ def check_record(record: Record) -> None:
         all(each.platform == job.platform for each in earlier)
         and cited <= rules.by_id.keys()
         and (events[0].task, events[0].scope, events[0].opens) == (None, (), True)
+        and {event.task for event in events if not event.scope} <= {None, *job.tasks}
         and all(0 <= event.repair <= MAX_REPAIRS for event in events)
         and all(0 <= cause.step < len(events) for event in events for cause in event.causes)
         and all(0 <= each.step < len(events) for each in trace.notices)
