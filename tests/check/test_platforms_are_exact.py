@@ -92,6 +92,9 @@ def test_findings_name_just_the_tasks_that_some_run_shows(platform):
         }
         misses = [each for each in of("handler-misses-failure", findings) if is_plain(job, each.task)]
         assert {(each.task, other) for each in misses for other in each.affected} == missed, job.settings
+        for miss in of("handler-misses-failure", findings):
+            unseen = {other for run in runs if miss.task not in run.started for other in failing(run)}
+            assert set(miss.affected) <= unseen, job.settings
         dead = named("never-runs", findings)
         assert not dead & live, job.settings
         if platform != "airflow" and not of("when-names-no-task", findings):

@@ -8,7 +8,7 @@ rest impossible.
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import chain, combinations
 from operator import and_
 from random import Random
 
@@ -21,6 +21,8 @@ _FEW = 60
 _KEPT_NEIGHBOURHOODS = 12
 _WORTH_A_PASS = 4
 """Evaluating every gate takes about as long as this many calls of the solver."""
+_BETWEEN_PASSES = 8
+"""A pass also serves later questions, so in a large circuit one is made even if this question is settled."""
 _WORTH_A_DRAW = 32
 """With this many questions open, a random sample saves more than it costs."""
 _DRAWN = 1024
@@ -42,6 +44,8 @@ class Circuit:
         """Of examples that the solver found, the latest to have been of use last."""
         self._solver = Solver("minisat22", bootstrap_with=[[TRUE]])
         self._told = TRUE
+        self._calls = 0
+        """Those that have found an example since the latest neighbourhood."""
 
     def _add(self, inputs: tuple[int, ...]) -> int:
         self._inputs.append(inputs)
@@ -113,7 +117,7 @@ class Circuit:
 
     def ready_made(self, *literals: int) -> Iterator[Example]:
         """The ready-made examples in which all of these hold, the one with no fault first."""
-        return self._ready.each(self._ready.where(literals) & self._every_ready)
+        return self._ready.each(literals, self._every_ready)
 
     def _clauses(self, gates: Iterable[int]) -> Iterator[list[int]]:
         for gate in gates:
@@ -148,8 +152,9 @@ class Circuit:
         """Any assignment in which all of these hold."""
         if FALSE in literals:
             return None
-        ready = next(self.ready_made(*literals), None)
-        return ready or (self._last_found() if self._solve(literals) else None)
+        samples = (self._drawn, *self._neighbourhoods) if self._drawn else ()
+        known = chain(self.ready_made(*literals), *(sample.each(literals) for sample in samples))
+        return next(known, None) or (self._last_found() if self._solve(literals) else None)
 
     def examples(self, wanted: Mapping[Key, int], *given: int) -> dict[Key, Example]:
         """An example for each wanted literal that can hold together with all those given."""
@@ -170,7 +175,7 @@ class Circuit:
             return found
 
         def within(sample: Sample, among: int = -1) -> dict[Key, Example]:
-            return settled(sample.examples(left, sample.where(given) & among)) if left else {}
+            return settled(sample.examples(left, given, among))
 
         yield within(self._ready, self._every_ready)
         if len(left) > _WORTH_A_DRAW and not self._drawn:
@@ -186,8 +191,10 @@ class Circuit:
         # One call shows that none of them can hold, which is the usual answer by now.
         while left and (example := self._with_any(left.values(), given)):
             yield settled({key: example for key, literal in left.items() if example(literal)})
-            calls += 1
-            if calls % _WORTH_A_PASS == 0 and len(left) > 2 * _WORTH_A_PASS:
+            calls, self._calls = calls + 1, self._calls + 1
+            is_due = self._drawn and self._calls >= _BETWEEN_PASSES
+            if is_due or (calls % _WORTH_A_PASS == 0 and len(left) > 2 * _WORTH_A_PASS):
+                self._calls = 0
                 self._neighbourhoods.append(self._around(example))
                 yield within(self._neighbourhoods[-1])
 

@@ -31,13 +31,12 @@ class Sample:
             bits.append(distinct.setdefault(on, on))
         return bits
 
-    def where(self, literals: Iterable[int]) -> int:
-        """The assignments in which all of these hold."""
-        found = self._every
+    def _where(self, literals: Iterable[int], among: int) -> int:
+        among &= self._every
         for literal in literals:
-            own = self._evaluated(abs(literal))[abs(literal)]
-            found &= own if literal > 0 else ~own
-        return found
+            own = self._evaluated(abs(literal))[abs(literal)] if among else 0
+            among &= own if literal > 0 else ~own
+        return among
 
     def _first(self, among: int) -> Example:
         """The same object each time, so that what is worked out from an example can be kept."""
@@ -51,14 +50,16 @@ class Sample:
             self._examples[mask] = holds
         return self._examples[mask]
 
-    def each(self, among: int) -> Iterator[Example]:
+    def each(self, given: Iterable[int], among: int = -1) -> Iterator[Example]:
+        """The assignments in which all these literals hold."""
+        among = self._where(given, among)
         while among:
             yield self._first(among)
             among &= among - 1
 
-    def examples(self, wanted: Mapping[Key, int], among: int) -> dict[Key, Example]:
-        """For each literal that holds in one of these assignments, the first."""
-        if not among or not wanted:
+    def examples(self, wanted: Mapping[Key, int], given: Iterable[int], among: int) -> dict[Key, Example]:
+        """For each literal that holds beside all those given, the first assignment in which it does."""
+        if not wanted or not (among := self._where(given, among)):
             return {}
         bits, found = self._evaluated(max(map(abs, wanted.values()))), {}
         for key, literal in wanted.items():

@@ -1,6 +1,7 @@
 """Putting states to the rule tables, for a simulated run and a recorded one alike."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from operator import attrgetter
 
 from webapp.engine.rules import Row, Rules, Ruling, Table, last, leaf
 from webapp.model.graph import reachable
@@ -10,6 +11,7 @@ from webapp.model.trace import Cause, Event
 
 Edge = tuple[str, str | None, Dependency]
 """A parent's state and outcome, and the dependency on it."""
+_BY_STEP = attrgetter("step", "seen_as")
 
 
 def seen_as(edge: Edge, rules: Rules, untaken: bool | None = None) -> str:
@@ -64,11 +66,12 @@ def judge_result(job: Job, rules: Rules, endings: Mapping[str, Cause]) -> tuple[
 
 def leaf_roles(job: Job, switched_off: Container[str]) -> dict[str, Callable[[str], str]]:
     """The tasks that are leaves, each with how the result's rows see its state."""
-    taking_part = [key for key in job.tasks if key not in switched_off]
+    leaves: dict[str, Callable[[str], str]] = {key: leaf for key in job.tasks if not job.children[key]}
+    if len(taking_part := [key for key in job.tasks if key not in switched_off]) == len(job.tasks):
+        return leaves
     above_one = reachable((parent for key in taking_part for parent in job.parents[key]), job.parents)
-    roles = {key: last for key in taking_part if key not in above_one}
-    return roles | {key: leaf for key in job.tasks if not job.children[key]}
+    return {key: last for key in taking_part if key not in above_one} | leaves
 
 
 def _in_order(causes: Iterable[Cause]) -> tuple[Cause, ...]:
-    return tuple(sorted(causes, key=lambda cause: (cause.step, cause.seen_as)))
+    return tuple(sorted(causes, key=_BY_STEP))

@@ -187,9 +187,12 @@ def receive(reader: "TaskRun") -> tuple[tuple[Received, ...], list[str]]:
     problems = []
     for origin, parameters in sources:
         for name, text in parameters.items():
-            filled = _job_parameter(name, reader) if origin == "job" else fill(text, reader)
-            problems += filled.problems
-            known = not (filled.unknown or filled.unset)
+            value, known = text, True
+            # Most are plain text, and every attempt of every task gets them all.
+            if "{" in text or name in reader.run.handed_down:
+                filled = _job_parameter(name, reader) if origin == "job" else fill(text, reader)
+                problems += filled.problems
+                value, known = filled.text, not (filled.unknown or filled.unset)
             beaten = received[name].value if name in received else None
-            received[name] = Received(name, text, filled.text, origin, known, beaten)
+            received[name] = Received(name, text, value, origin, known, beaten)
     return tuple(received.values()), problems
