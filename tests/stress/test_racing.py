@@ -56,7 +56,7 @@ def test_of_racing_edits_the_job_holds_just_those_that_were_acknowledged(arrive,
             response = client.post(f"{job}/design", data=form, headers=HTMX)
             assert "Dagplay-Refused" not in response.headers
             made += [] if "Dagplay-Stale" in response.headers else [name]
-            [version] = Page(response).values("data-version")
+            [version] = set(Page(response).values("data-version"))
         return made
 
     made = [name for names in at_once(visitor, edit) for name in names]
