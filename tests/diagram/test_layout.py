@@ -119,7 +119,8 @@ def assert_sound(drawn, job):
         [port] = [port for port in parent.ports if port.outcome == edge.outcome]
         assert (x0, y0) == (parent.x + port.x, parent.y + port.y)
         if drawn.top_down:
-            badge = 10 if 8 + child.run_if_width > width / 2 - 4 else 0
+            # The arrow's head reaches 4 to each side, and wants 10 more of clear space.
+            badge = 10 if 8 + child.run_if_width > width / 2 - 4 - 10 else 0
             wanted = (parent.y + parent.height, child.x + width / 2, child.y - badge - ARROW)
             assert (y0, x1, y1) == pytest.approx(wanted, abs=1)
             assert y0 < y1 or turns_back
