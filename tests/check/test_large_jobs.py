@@ -1,13 +1,17 @@
 """What only large jobs get, to save the solver time, tried on small ones where everything else is known to be right."""
 
+import time
 from itertools import product
 
 import pytest
 from check.platform_jobs import PLATFORMS, platform_settings
 from check.random_jobs import job_from, random_settings
 
+from benchmarks.checks import elsewhere
 from webapp.check.behaviour import Behaviour
+from webapp.check.checker import check
 from webapp.check.circuit import Circuit
+from webapp.engine.platforms import rules_for
 
 
 @pytest.mark.parametrize("platform", ["databricks", *PLATFORMS])
@@ -28,6 +32,13 @@ def test_the_hints_are_true_and_the_rows_left_out_never_win(platform, monkeypatc
             assert not circuit.example(circuit.unlike(dict(plain.rows[key]), dict(hinted.rows[key])))
             left_out += len(plain.rows[key]) - len(hinted.rows[key])
     assert left_out
+
+
+def test_a_job_with_the_most_timed_tasks_is_checked_in_seconds():
+    """Without the hints this one takes minutes."""
+    job, start = job_from(elsewhere(rules_for("airflow"), 512, 100)), time.process_time()
+    assert "order-decides" in {finding.rule for finding in check(job)}
+    assert time.process_time() - start < 20
 
 
 def test_many_open_questions_are_settled_without_the_solver(monkeypatch):

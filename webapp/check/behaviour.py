@@ -31,9 +31,9 @@ Seen = dict[str, int]
 """For each state, the literal that says whether something is in it."""
 
 OUTCOMES = {"true": True, "false": False}
-_LARGE = 100
+_LARGE = 12
 """With more tasks, the solver would spend most of its time finding out, for each, that it has just one state and that
-some of its rows can never win."""
+some of its rows can never win. Where endings are timed, that can take it minutes."""
 
 
 class Behaviour:
