@@ -249,3 +249,11 @@ def test_a_bundle_is_shown_and_run_in_a_target_with_its_broken_file_named(path):
 )
 def test_a_wrong_target_folder_or_job_of_a_bundle_is_bad_input(line, message):
     assert message in dagplay(line, status=2).stderr
+
+
+def test_a_calendar_that_rests_on_a_chosen_value_says_that_this_is_assumed():
+    condition = {"op": "EQUAL_TO", "left": "{{tasks.a.values.rows}}", "right": "0"}
+    tasks = [{"task_key": "a"}, {"task_key": "b", "depends_on": [{"task_key": "a"}], "condition_task": condition}]
+    job = {"tasks": tasks, "schedule": {"quartz_cron_expression": "0 0 6 * * ?", "timezone_id": "UTC"}}
+    [note] = answer("schedule - --from 2027-01-01 --to 2027-01-02", json.dumps(job))["notes"]
+    assert ("only a real run could know" in note["why"], note["grade"]) == (True, "assumed")

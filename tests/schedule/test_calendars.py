@@ -231,3 +231,9 @@ def test_a_month_is_simulated_once_for_each_way_that_a_run_can_go(monkeypatch):
 def test_refusals(settings, planned, message):
     with pytest.raises(BadInputError, match=message):
         calendar(settings, planned)
+
+
+def test_a_note_follows_the_other_reading_of_its_rule():
+    usual, other = (calendar(files(), plan(scenario=Scenario(other_readings=r)), *r) for r in ((), ("look-delay",)))
+    assert usual.notes[0].why.text.startswith("Changes are seen at once")
+    assert other.notes[0].why.text == "When a change is seen: It fires a minute later."

@@ -2,12 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec import Struct
 
 from webapp.check.finding import KINDS, Finding, finding_id
 from webapp.formats.document import Document, Field
+from webapp.formats.source import Source, locate
 from webapp.formats.writing import block_yaml
+from webapp.model.errors import BadInputError
 
 FILE_NAME = ".dagplay-dismissed"
 
@@ -24,6 +27,14 @@ class Dismissal(Struct, frozen=True):
         """Editors differ in how they store an accent."""
         composed = (unicodedata.normalize("NFC", name) for name in job_names)
         return not self.job or unicodedata.normalize("NFC", self.job) in composed
+
+
+def names_of(source: Source) -> tuple[str, ...]:
+    """What a dismissal may call the job: its name, and then any bundle key."""
+    with suppress(BadInputError):
+        located = locate(source)
+        return (located.name, located.key) if located.in_bundle else (located.name,)
+    return (source.job,)
 
 
 def read_dismissals(text: str, name: str) -> list[Dismissal]:

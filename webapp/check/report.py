@@ -6,11 +6,12 @@ from contextlib import suppress
 from msgspec import Struct
 
 from webapp.check.checker import check
+from webapp.check.dismissals import names_of
 from webapp.check.finding import Finding, found
 from webapp.check.triggers import refusals_of
 from webapp.engine.linking import link
 from webapp.formats.opening import Unjudged
-from webapp.formats.source import Source, bundle_of, job_of, line_of, locate, sibling
+from webapp.formats.source import Source, bundle_of, job_of, line_of, sibling
 from webapp.formats.translating import Translation
 from webapp.model.errors import BadInputError
 from webapp.model.job import Job
@@ -60,12 +61,12 @@ def reports_on(opened: Unjudged) -> Iterator[Report]:
             is_alone = len(opened.sources) == 1 and not bundle_of(source.files)
             if is_alone and not any(fault.is_outcome for fault in error.faults):
                 raise translation.error(error) if translation else error from None
-            report = Report(_names(source), _refusals(error, source))
+            report = Report(names_of(source), _refusals(error, source))
         else:
             findings = check(job)
             refused = tuple(each.message for each in findings if each.rule == "invalid-job")
             notes = tuple(note for note in job.notes if not note.endswith(refused))
-            report = Report(_names(source), [_placed(each, job, source) for each in findings], notes)
+            report = Report(names_of(source), [_placed(each, job, source) for each in findings], notes)
         yield _in_original(report, translation) if translation else report
 
 
@@ -90,13 +91,6 @@ def _sound_sibling(source: Source, job_id: str) -> Source | None:
             job_of(called)
             return called
     return None
-
-
-def _names(source: Source) -> tuple[str, ...]:
-    with suppress(BadInputError):
-        located = locate(source)
-        return (located.name, located.key) if located.in_bundle else (located.name,)
-    return (source.job,)
 
 
 def _refusals(error: BadInputError, source: Source | None) -> list[Placed]:

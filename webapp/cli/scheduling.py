@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from webapp.cli.printing import plain, print_json, table
 from webapp.cli.reading import job_option, json_option, opened_job, target_option
 from webapp.engine.platforms import rules_for
-from webapp.engine.rules import Rules
+from webapp.engine.rules import Grade, Rules
 from webapp.engine.schedule.calendar import calendar_of
 from webapp.engine.schedule.words import in_words
 from webapp.engine.wording import counted
@@ -82,8 +82,13 @@ def schedule(
         _print(job, calendar, rules)
 
 
+def _grade(why: Why, rules: Rules) -> str:
+    """What no rule vouches for, such as a value that was chosen for the user, is an assumption."""
+    return (rules.grade(why.rules) if why.rules else Grade.ASSUMED).name.lower()
+
+
 def _reasoning(why: Why, rules: Rules) -> dict[str, Any]:
-    return {"why": why.text, "rules": why.rules, "grade": rules.grade(why.rules).name.lower()}
+    return {"why": why.text, "rules": why.rules, "grade": _grade(why, rules)}
 
 
 def _iso(instant: float | None) -> str | None:
@@ -134,7 +139,7 @@ def _print(job: Job, calendar: Calendar, rules: Rules) -> None:
         return f"{local(instant):%a %Y-%m-%d %H:%M:%S}"
 
     def said(why: Why) -> str:
-        return f"{plain(why.text)} {click.style(f'[{rules.grade(why.rules).name.lower()}]', dim=True)}"
+        return f"{plain(why.text)} {click.style(f'[{_grade(why, rules)}]', dim=True)}"
 
     def took(run: CalendarRun) -> str:
         return "" if run.start is None else "for ever" if run.end is None else span(run.end - run.start)

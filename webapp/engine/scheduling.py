@@ -63,7 +63,6 @@ class Scheduling:
     """Whatever format the job is in."""
     limit_needs_queue: bool = False
     least_concurrent_runs: int = 0
-    guess_rule: str = "references"
     words: dict[str, str] = field(default_factory=dict)
     """The platform's own, by Databricks' for the same thing."""
 

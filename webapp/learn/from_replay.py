@@ -4,7 +4,6 @@ Their job may have any settings, and their scenario any script. So the question 
 that matters and does start is going to end, which leaves only the Run if rules to apply and always suffices.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -86,7 +85,7 @@ def _candidates(snapshot: Snapshot, true: World, step: int, task: str | None) ->
         yield partial(_next, replay, key, step)
 
     if true.events[-1].repair:
-        end = next(n for n, event in enumerate(true.events) if event.repair)
+        end = true.history.trace.end_of(0) + 1
         early = tuple(each for each in true.scenario.interventions if each.after_step < end)
         replay = _Replay(snapshot, true.varied(scenario=replace(true.scenario, repairs=(), interventions=early)))
     note = ("This is the run before any repair.",) if true.events[-1].repair else ()
@@ -124,7 +123,7 @@ def _is_sure(world: World, event: Event) -> bool:
     if world.rules.grade(event.rules) == Grade.ASSUMED or "disabled-supplier-order" in event.asides:
         return False
     # Times are not told, so neither a wait nor the order of endings may have had a say.
-    end = bisect_right(world.events, event.repair, key=lambda each: each.repair) - 1
+    end = world.history.trace.end_of(event.repair)
     is_raced = event.task and rivals(world.history, world.job, world.rules, event.task, end)
     return event.state not in (s.BLOCKED, s.QUEUED) and not is_raced
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from webapp.formats.health import duration_rule
 from webapp.learn.pipelines import MIXED, PLAIN, Pipeline, Stage, notebook, script
 from webapp.learn.refusal import require
 from webapp.learn.world import MINUTE
@@ -343,7 +344,7 @@ def job_timeout(job: Pipeline) -> Situation:
 def slow(job: Pipeline) -> Situation:
     job.grow()
     star, limit = job.rng.choice(job.workers), job.rng.choice((5, 10, 20)) * MINUTE
-    job.tasks[star]["health"] = {"rules": [{"metric": "RUN_DURATION_SECONDS", "op": "GREATER_THAN", "value": limit}]}
+    job.tasks[star]["health"] = {"rules": [duration_rule(limit)]}
     return Situation(Scenario(tasks={star: Script(duration=limit * job.rng.choice((2, 3)))}), star)
 
 

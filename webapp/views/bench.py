@@ -141,13 +141,9 @@ class Bench:
     @staticmethod
     def _before_repairs(run: SavedRun) -> Scenario:
         """A repair belongs to the run that it mended, so a what-if starts from that run's first pass."""
-        scenario, steps = (
-            stored_scenario(run.record.scenario),
-            sum(not event.repair for event in run.record.trace.events),
-        )
-        return replace(
-            scenario, repairs=(), interventions=tuple(one for one in scenario.interventions if one.after_step < steps)
-        )
+        scenario, end = stored_scenario(run.record.scenario), run.record.trace.end_of(0)
+        early = tuple(one for one in scenario.interventions if one.after_step <= end)
+        return replace(scenario, repairs=(), interventions=early)
 
     def look(self, **changes: Any) -> None:
         self.view = replace(self.view, **changes)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
 from webapp.check.asking import Answer, Differences, Heat
-from webapp.check.dismissals import dismissals_text
+from webapp.check.dismissals import dismissals_text, names_of
 from webapp.check.finding import Finding
 from webapp.check.scope import scope_of
 from webapp.check.worker import answers_about, differences_from, findings_of, heat_of
@@ -20,7 +20,7 @@ from webapp.engine.features import Feature
 from webapp.engine.wording import counted
 from webapp.model.errors import BadInputError
 from webapp.views.bench import Action, Bench, Form
-from webapp.views.dismissed import dismissed_on_disk, names_of
+from webapp.views.dismissed import dismissed_on_disk
 from webapp.views.job_actions import JOB_ACTIONS
 from webapp.views.navigation import download
 from webapp.views.versions import version_of, versions_of
@@ -215,5 +215,6 @@ def badges(job_id: str) -> Response:
 @blueprint.get("/jobs/<job_id>/check/dismissed")
 def dismissals(job_id: str) -> Response:
     bench = Bench(job_id, "check")
-    text = dismissals_text(names_of(bench.saved.content.source)[0], Check(bench).dismissed_here)
+    # By its key where it has one, since a target may change the name.
+    text = dismissals_text(names_of(bench.saved.content.source)[-1], Check(bench).dismissed_here)
     return download(text.encode(), "dagplay-dismissed.yml", "application/yaml")

@@ -4,9 +4,9 @@ import posixpath
 
 from msgspec.structs import replace
 
-from webapp.check.dismissals import FILE_NAME, Dismissal, read_dismissals
+from webapp.check.dismissals import FILE_NAME, Dismissal, names_of, read_dismissals
 from webapp.formats.document import decode
-from webapp.formats.source import Source, job_of, locate
+from webapp.formats.source import job_of
 from webapp.formats.trees import Folder, Listed, Tree
 from webapp.model.errors import BadInputError
 from webapp.store.jobs import JobStore, SavedJob
@@ -14,12 +14,6 @@ from webapp.views.started_on import checkout_of, root_of
 
 MOST_UPLOADED = 2000
 """Each is held against every job of the upload."""
-
-
-def names_of(source: Source) -> tuple[str, ...]:
-    """What a dismissal may call the job. A bundle's key is first, since a target may change the name."""
-    found = locate(source)
-    return (found.key, found.name) if found.in_bundle else (found.name,)
 
 
 def _read(tree: Tree, path: str) -> list[Dismissal]:

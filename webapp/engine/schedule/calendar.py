@@ -65,7 +65,7 @@ def calendar_of(job: Job, plan: Plan, rules: Rules | None = None) -> Calendar:
         tuple(places.runs),
         tuple(sorted(places.waits, key=lambda wait: wait.start)),
         tuple(triggers.effects[position] for position in range(len(plan.events))),
-        tuple(notes_on(job, places)),
+        tuple(notes_on(job, places, rules)),
         places.ceiling,
         job.platform,
     )

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
+from webapp.engine.rules import Rules
 from webapp.engine.schedule.cron import crons_of
 from webapp.engine.schedule.places import Places
 from webapp.engine.schedule.times import clock_changes
@@ -17,7 +20,15 @@ from webapp.model.trigger import CONTINUOUS, FILE_ARRIVAL, MODEL, PERIODIC, SCHE
 _MOST_TABLES_WITHOUT_FILE_EVENTS = 10
 
 
-def notes_on(job: Job, places: Places) -> Iterator[Note]:
+def notes_on(job: Job, places: Places, rules: Rules) -> Iterator[Note]:
+    """Each is worded for the usual reading of its rules, so another reading speaks for itself."""
+    for note in _notes(job, places):
+        others = (rules.by_id[rule] for rule in note.why.rules if rule in places.plan.scenario.other_readings)
+        text = " ".join(f"{rule.title}: {rule.other_reading}" for rule in others)
+        yield replace(note, why=replace(note.why, text=text)) if text else note
+
+
+def _notes(job: Job, places: Places) -> Iterator[Note]:
     triggering = job.triggering
     yield from places.notes
     conditions = (task.when for key, task in job.tasks.items() if task.when and not job.parents[key])
@@ -37,7 +48,7 @@ def notes_on(job: Job, places: Places) -> Iterator[Note]:
         yield _note(queueing_in_words(triggering), rule)
     if any(behaviour.guesses for behaviour in places.behaviours.known.values()):
         text = "Some runs rest on a value that only a real run could know. A replay says which."
-        yield _note(text, places.policies.guess_rule)
+        yield Note(Why(text, ()))
 
 
 def _note(text: str, *rules: str) -> Note:

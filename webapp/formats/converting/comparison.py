@@ -55,8 +55,7 @@ class Played(Struct, frozen=True, dict=True):
         """A handler that ran before its graph was retried has done its work, though it is skipped in the end."""
         last = self.history.latest(key, self.history.last)
         if meaning(self.states[key]) == NEVER_RAN and self.job.graph_retries and last:
-            earlier = (self.history.events[step] for step in reversed(self.history.steps(key, self.history.last)))
-            last = next((event for event in earlier if event.attempt and event.repair == last.repair), last)
+            last = self.history.last_attempt(key, self.history.last) or last
         return meaning(last.state) if last else NEVER_RAN
 
     def starts(self, key: str) -> list[float]:

@@ -44,14 +44,10 @@ def carried(conversion: Conversion, scenario: Scenario, history: History | None 
     return Carried(moved, carrier.notes.listed())
 
 
-def _end_of(history: History, repair: int) -> int:
-    return bisect_right(history.events, repair, key=lambda event: event.repair) - 1
-
-
 def _unsuccessful(conversion: Conversion, moved: Scenario, keys: list[str]) -> set[tuple[str, int]]:
     """Each of these tasks, with each pass after which it has not succeeded."""
     history = History(simulate(conversion.job, moved))
-    ends = {number: _end_of(history, number) for number in range(len(moved.repairs) + 1)}
+    ends = {number: history.trace.end_of(number) for number in range(len(moved.repairs) + 1)}
     return {(key, n) for key in keys for n, end in ends.items() if history.state(conversion.keys[key], end) != SUCCESS}
 
 
@@ -147,7 +143,7 @@ class _Carrier:
     def _scripts(
         self, conversion: Conversion, scripts: dict[str, Script], repair: int, scope: Scope
     ) -> dict[str, Script]:
-        step, silent = _end_of(self._history, repair), {key for key, number in self._silent if number == repair}
+        step, silent = self._history.trace.end_of(repair), {key for key, number in self._silent if number == repair}
         stand_ins = StandIns(conversion, scripts, self._given.streams, self._history, step, scope, silent)
         tasks = {
             conversion.keys[key]: self._script(conversion, task, scripts.get(key, UNSCRIPTED), stand_ins, repair, scope)

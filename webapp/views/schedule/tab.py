@@ -132,10 +132,6 @@ class Tab:
     def notes(self) -> list[Note]:
         return [note for note in self.calendar.notes if note.at is None or self.axis.start <= note.at < self.axis.end]
 
-    def is_guess(self, note: Note) -> bool:
-        """It tells of a value chosen for the user, which no rule's grade vouches for."""
-        return note.why.rules == (self.rules.scheduling.guess_rule,)
-
     @property
     def first_row(self) -> int:
         return min(self._view.row, max(len(self.runs) - 1, 0) // ROWS * ROWS)

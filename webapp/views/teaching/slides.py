@@ -115,7 +115,7 @@ class RunSlide:
         if kept.events[step].repair:
             raise BadInputError("This repair cannot be simulated as it went, so no question can be made from it.")
         twin = World(kept.job, replace(self._scenario, repairs=()))
-        end = sum(not event.repair for event in kept.events) - 1
+        end = kept.history.trace.end_of(0)
         if (twin.states, twin.result) != (kept.states_at(end), kept.events[end].state):
             raise BadInputError("This run did not end as the rules say, so a question about it would not be fair.")
         if step == end:

@@ -37,5 +37,4 @@ def scheduling(other: frozenset[str]) -> Scheduling:
         limit_needs_queue="limit-without-queue" in other,
         least_concurrent_runs=1,
         most_backfill_runs=0,
-        guess_rule="operands",
     )

@@ -65,6 +65,5 @@ def scheduling(other: frozenset[str]) -> Scheduling:
         lone_task_overlaps="lone-task" not in other,
         failures_before_pause=10,
         most_backfill_runs=0,
-        guess_rule="when",
         words=WORDS,
     )
