@@ -36,7 +36,8 @@ def add_jobs(engine: Engine, seed: int) -> None:
     rng = random.Random(seed)
     jobs = (make_job(rng.choice(list(SHAPES)), rng.randint(5, 30), n) | {"name": f"saved {n}"} for n in range(CROWD))
     sources = (Source((SourceFile("job.json", json.dumps(job)),), "0") for job in jobs)
-    JobStore(engine).create({new_id(): (Content(source), None) for source in sources})
+    store = JobStore(engine)
+    store.commit(store.creating({new_id(): (Content(source), None) for source in sources}))
 
 
 def add_runs(engine: Engine, job_id: str) -> None:
