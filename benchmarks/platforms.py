@@ -35,6 +35,7 @@ def timings(rules: Rules, seed: int, size: int, folder: Path) -> dict[str, float
 
     return {
         "`dagplay run`": dagplay("run", job, "--fail", "task_0003")[0],
+        "`dagplay check`": dagplay("check", job, runs=1)[0],
         "`dagplay export`": dagplay("export", job, "-o", folder / f"own.{own.ending}")[0],
         "`dagplay compare`, with all three": dagplay("compare", job, "--fail", "task_0003")[0],
         "A what-if's page": fastest(lambda: page("replay")),

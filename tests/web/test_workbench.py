@@ -106,3 +106,16 @@ def test_the_history_of_a_large_job_lists_its_failed_tasks_first_and_the_rest_wh
 
     assert rows("") == ["t120", *(f"t{n}" for n in range(99))]
     assert rows("?all=1") == [f"t{n}" for n in range(130)]
+
+
+def test_a_comparison_lists_a_hundred_differences_and_the_rest_when_asked(visitor):
+    tasks = [{"task_key": f"t{n}", "depends_on": [{"task_key": "t0"}] * bool(n)} for n in range(130)]
+    job = visitor.client.post("/jobs/open", data={"text": json.dumps({"tasks": tasks})}).location.removesuffix(
+        "/design"
+    )
+    for scenario in ({}, {"tasks": {"t0": FAIL}}):
+        visitor.client.post(f"{job}/replay", data={"do": "run"}, query_string={"scenario": json.dumps(scenario)})
+    runs = re.findall(r'name="run" value="(\w+)"', visitor.client.get(f"{job}/runs").text)
+    first = visitor.client.get(f"{job}/compare", query_string={"run": runs})
+    whole = visitor.client.get(next(link for link in Page(first).values("href") if link.endswith("all=1")))
+    assert [page.text.count('<th scope="row">') for page in (first, whole)] == [100, 130]

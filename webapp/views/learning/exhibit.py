@@ -22,10 +22,15 @@ from webapp.views.chips import chips_of, struck_tasks
 
 _ROOM = (720, 560)
 _MOST_TELLINGS = 400
+_MOST_TURNED = 60
 
 
 def pictures_of(job: Job) -> tuple[Picture, Picture]:
     """For a wide screen, whichever way round shows it larger; and for a phone."""
+
+    if len(job.tasks) > _MOST_TURNED:
+        # It is scrolled whichever way it lies, and the workbench has already laid it out this way.
+        return picture_of(job), picture_of(job)
 
     def scale(picture: Picture) -> float:
         return min(1, _ROOM[0] / picture.width, _ROOM[1] / picture.height)
