@@ -30,6 +30,7 @@ HOLDS = {
         "platforms": {"databricks", "snowflake", "databuddy", "airflow"},
     },
 }
+HOLDS["0.3.0"] = HOLDS["0.2.0"]
 
 
 @pytest.fixture
