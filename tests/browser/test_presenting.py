@@ -134,14 +134,14 @@ def test_a_lesson_from_its_title_to_its_last_checkpoint(arrive, size, scheme):
     user.press("PageDown")
     expect(shown).to_contain_text("There are six conditions")
     user.press("s", *["PageDown"] * len(lesson.text))
-    assert "meet three conditions" not in told(user)
+    assert "Three conditions judge" not in told(user)
     assert card(shown, "fetch_bank").locator(".name").bounding_box()["height"] > size[1] / 36
     seen = []
     while not shown.locator(".recap").count():
         seen.append(shown.inner_text())
         assert not user.page.evaluate(_TOO_SMALL_OR_CUT), user.page.url
         user.page.keyboard.press("PageDown")
-    assert any("meet three conditions" in text for text in seen)
+    assert any("Three conditions judge" in text for text in seen)
     assert sum("Checkpoint" in text for text in seen) == 3 * len(lesson.checkpoints)
     for _ in range(2):
         user.press("PageUp")
