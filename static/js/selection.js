@@ -179,9 +179,9 @@ function showMarks() {
 events.addEventListener("patched", () => {
   known = null;
   const { selectedTask, selectedEdge } = graph().dataset;
-  const wanted = [cardOf(selectedTask), document.getElementById(selectedEdge)?.closest(".edge")];
-  for (const each of graph().querySelectorAll(".selected")) each.classList.toggle("selected", wanted.includes(each));
-  for (const each of wanted) each?.classList.add("selected");
+  for (const each of graph().querySelectorAll(".selected")) each.classList.remove("selected");
+  cardOf(selectedTask)?.classList.add("selected");
+  document.getElementById(selectedEdge)?.closest(".edge")?.classList.add("selected");
 });
 
 events.addEventListener("drawn", ({ detail: job }) => {

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from webapp.diagram.picture import card_id
 from webapp.model.graph import Neighbours
-from webapp.model.job import Job
+from webapp.model.job import Job, Task
 
 Side = Literal["up", "down", "both"]
 
@@ -42,12 +42,17 @@ def part_of(job: Job, around: str | None, side: Side, levels: int = 0, selected:
     guest = selected if selected in job.tasks and selected not in kept else None
     if guest:
         kept.add(guest)
-    tasks = {
-        key: replace(task, depends_on=tuple(on for on in task.depends_on if on.task_key in kept))
+    drawn = Job(job.name, tasks_among(job, kept), platform=job.platform)
+    return Part(drawn, tuple(key for key in job.tasks if key not in kept), guest)
+
+
+def tasks_among(job: Job, keys: set[str]) -> dict[str, Task]:
+    """With only the edges between them."""
+    return {
+        key: replace(task, depends_on=tuple(on for on in task.depends_on if on.task_key in keys))
         for key, task in job.tasks.items()
-        if key in kept
+        if key in keys
     }
-    return Part(Job(job.name, tasks, platform=job.platform), tuple(key for key in job.tasks if key not in kept), guest)
 
 
 def _within(start: str, neighbours: Neighbours, levels: int) -> set[str]:

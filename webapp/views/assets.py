@@ -23,6 +23,10 @@ def address() -> str:
     return f"/static/{blake2b(b''.join(map(Path.read_bytes, served + of_palette)), digest_size=5).hexdigest()}"
 
 
+def palette_css() -> str:
+    return render_template("palette.css", colours=palette.COLOURS, colour=lambda name: f"var(--{name})")
+
+
 def install(app: Flask) -> None:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     # Windows takes types from its registry, which often has these wrong.
@@ -32,5 +36,4 @@ def install(app: Flask) -> None:
     @app.get(f"{address()}/palette.css", endpoint="palette")
     @anonymous
     def colours() -> Response:
-        css = render_template("palette.css", colours=palette.COLOURS, colour=lambda name: f"var(--{name})")
-        return Response(css, mimetype="text/css", headers={"Cache-Control": f"public, max-age={_YEAR}"})
+        return Response(palette_css(), mimetype="text/css", headers={"Cache-Control": f"public, max-age={_YEAR}"})

@@ -11,7 +11,7 @@ from flask import g, render_template
 from markupsafe import Markup
 from msgspec import Struct
 
-from webapp.diagram.palette import COLOURS
+from webapp.views.assets import palette_css
 
 _STATIC = files("webapp.static")
 _IMPORT = re.compile(r'(?<=from )"\./([\w-]+\.js)"|(?<=import )"\./([\w-]+\.js)"')
@@ -80,7 +80,6 @@ def _with_imports(names: Sequence[str]) -> dict[str, str]:
 
 
 def _styles(sheets: Sequence[str]) -> str:
-    palette = render_template("palette.css", colours=COLOURS, colour=lambda name: f"var(--{name})")
-    css = "\n".join([palette, *(_text(f"css/{sheet}.css") for sheet in sheets)])
+    css = "\n".join([palette_css(), *(_text(f"css/{sheet}.css") for sheet in sheets)])
     css = _FONT.sub(lambda found: f'url("{_data_url((_STATIC / found[1]).read_bytes(), "font/woff2")}")', css)
     return _data_url(css.encode(), "text/css;charset=utf-8")

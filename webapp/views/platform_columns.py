@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from webapp.check.asking import Shown
 from webapp.check.beyond import beyond_the_solver
+from webapp.diagram.part import tasks_among
 from webapp.diagram.picture import card_id, picture_of
 from webapp.engine.platforms import rules_for
 from webapp.engine.rules import Rules
@@ -67,16 +68,9 @@ def _around_differences(job: Job, comparisons: Iterable[Comparison]) -> set[str]
     return {near for key in firsts for near in (key, *job.parents[key][:_FEW], *job.children[key][: _FEW - 1])}
 
 
-def _only(job: Job, keys: set[str]) -> Job:
-    tasks = (task for key, task in job.tasks.items() if key in keys)
-    kept = {
-        task.key: replace(task, depends_on=tuple(on for on in task.depends_on if on.task_key in keys)) for task in tasks
-    }
-    return replace(job, tasks=kept)
-
-
 def _column(run: Played, drawn: set[str], explained: Iterable[str], marks: dict[str, str]) -> Column:
-    picture = picture_of(_only(run.job, drawn or set(list(run.job.tasks)[:1])), top_down=True, compact=True)
+    tasks = tasks_among(run.job, drawn or set(list(run.job.tasks)[:1]))
+    picture = picture_of(replace(run.job, tasks=tasks), top_down=True, compact=True)
     side = side_showing(run.rules.label, run.job, run.history, run.scenario, picture, explained)
     return Column(run.rules, side, {card_id(key): mark for key, mark in marks.items()}, Counter(run.states.values()))
 
